@@ -1,0 +1,4 @@
+package dev.quarry.consensus;
+
+/** One result of a scan. */
+public record Row<V>(Key key, V value) {}

@@ -1,0 +1,50 @@
+package dev.quarry.consensus.raft;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.net.HostAndPort;
+import dev.quarry.common.ErrorCode;
+import dev.quarry.common.QuarryException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One master's place in its Raft group.
+ *
+ * @param addresses every master's Raft address by name, this one's included
+ * @param certificates for mutual TLS; a group of one opens no port and needs none
+ * @param electionTimeout the silence after which followers replace a leader
+ * @param checkpointBytes the length of log after which the database is saved and the log trimmed
+ */
+public record MemberConfig(
+    Path folder,
+    String name,
+    Map<String, HostAndPort> addresses,
+    @Nullable Certificates certificates,
+    Duration electionTimeout,
+    long checkpointBytes) {
+
+  /** PEM files: the cluster's authority, and this master's certificate and key. */
+  public record Certificates(Path authority, Path certificate, Path key) {}
+
+  public MemberConfig {
+    checkArgument(addresses.containsKey(name), "%s is not one of %s", name, addresses);
+    checkArgument(addresses.size() == 1 || certificates != null, "Masters talk only over TLS");
+  }
+
+  public boolean alone() {
+    return addresses.size() == 1;
+  }
+
+  HostAndPort addressOf(String member) {
+    HostAndPort address = addresses.get(member);
+    if (address == null) {
+      throw new QuarryException(
+          ErrorCode.INVALID_ARGUMENT,
+          "%s does not know a master named %s; restart it".formatted(name, member));
+    }
+    return address;
+  }
+}
