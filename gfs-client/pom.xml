@@ -15,5 +15,10 @@
       <groupId>dev.quarry</groupId>
       <artifactId>common</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
   </dependencies>
 </project>

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 
 /** Joins asynchronous code to blocking code. */
 public final class Futures {
@@ -21,6 +22,18 @@ public final class Futures {
       return future.get();
     } catch (ExecutionException | CancellationException e) {
       throw QuarryException.from(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw QuarryException.from(e);
+    }
+  }
+
+  /** Waits until the future ends, however it ends, or until the time is up. */
+  public static void awaitEnd(Future<?> future, Duration longest) {
+    try {
+      future.get(longest.toNanos(), NANOSECONDS);
+    } catch (ExecutionException | CancellationException | TimeoutException e) {
+      // The caller looks at the future itself if it cares.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw QuarryException.from(e);
