@@ -10,6 +10,10 @@
   <artifactId>cli</artifactId>
   <description>The quarry command, the wiring of roles into a node, and the distribution.</description>
 
+  <properties>
+    <installation>${project.build.directory}/quarry</installation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.quarry</groupId>
@@ -27,5 +31,89 @@
       <groupId>dev.quarry</groupId>
       <artifactId>mr-worker</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.quarry</groupId>
+      <artifactId>consensus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>copy-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${installation}/lib</outputDirectory>
+              <overWriteIfNewer>true</overWriteIfNewer>
+            </configuration>
+          </execution>
+          <execution>
+            <id>copy-cli</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>dev.quarry</groupId>
+                  <artifactId>cli</artifactId>
+                  <version>${project.version}</version>
+                  <destFileName>cli.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${installation}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Written last and by every build, so the launcher also takes it as the build's time. -->
+          <execution>
+            <id>list-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <prefix>LIB</prefix>
+              <outputFile>${installation}/lib/classpath</outputFile>
+              <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,55 @@
+package dev.quarry.cli.cluster;
+
+import dev.quarry.cli.folder.NodeSpec;
+import dev.quarry.common.ErrorCode;
+import dev.quarry.common.QuarryException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * What a starting cluster should look like. An absent count stays as it is, or in a new cluster is
+ * one master, three workers and one rack.
+ *
+ * @param racks over how many racks new workers are spread
+ * @param settings to be set, beside those that the cluster has
+ */
+public record Shape(
+    OptionalInt masters, OptionalInt workers, int racks, Map<String, String> settings) {
+
+  public static final Shape DEFAULT =
+      new Shape(OptionalInt.empty(), OptionalInt.empty(), 1, Map.of());
+
+  private static final int DEFAULT_WORKERS = 3;
+
+  /** The existing nodes, followed by those that must be added. */
+  List<NodeSpec> grow(List<NodeSpec> existing) throws IOException {
+    List<NodeSpec> nodes = new ArrayList<>(existing);
+    FreePorts ports = new FreePorts(existing);
+    for (NodeSpec.Role role : NodeSpec.Role.values()) {
+      boolean master = role == NodeSpec.Role.MASTER;
+      int has = (int) existing.stream().filter(node -> node.role() == role).count();
+      int usual = master ? 1 : DEFAULT_WORKERS;
+      int wanted = (master ? masters : workers).orElse(existing.isEmpty() ? usual : has);
+      if (wanted < has) {
+        throw new QuarryException(
+            ErrorCode.PRECONDITION_FAILED,
+            "the cluster has %d %ss, and starting it removes none; leave out --%ss"
+                .formatted(has, role.label(), role.label()));
+      }
+      for (int number = has + 1; number <= wanted; number++) {
+        nodes.add(
+            new NodeSpec(
+                role.label() + "-" + number,
+                role,
+                ports.nextAddress(),
+                master ? ports.nextAddress() : "",
+                "r" + (1 + (number - 1) % racks),
+                List.of()));
+      }
+    }
+    return nodes;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.quarry.cli.node;
+
+import com.google.common.util.concurrent.Service;
+import dev.quarry.common.node.NodeContext;
+import dev.quarry.common.settings.Setting;
+import dev.quarry.consensus.Store;
+import dev.quarry.consensus.StoreSettings;
+import dev.quarry.consensus.cluster.Membership;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which services run where. Adding a system to Quarry takes a line in each list. */
+public final class Roles {
+  private Roles() {}
+
+  /** Every setting, in the order in which they are shown. */
+  public static List<Setting<?>> settings() {
+    List<Setting<?>> all = new ArrayList<>();
+    all.addAll(StoreSettings.ALL);
+    return all;
+  }
+
+  /**
+   * A master's services. Each that hands out work names itself to {@link Membership#awaitWorkers}.
+   */
+  static List<Service> master(NodeContext node, Store store, Membership membership) {
+    List<Service> services = new ArrayList<>();
+    return services;
+  }
+
+  /** A worker's services. They start in this order, and stop in the opposite one. */
+  static List<Service> worker(NodeContext node) {
+    List<Service> services = new ArrayList<>();
+    return services;
+  }
+}
