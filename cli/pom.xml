@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.quarry</groupId>
+      <artifactId>mr-examples</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.quarry</groupId>
       <artifactId>consensus</artifactId>
     </dependency>
     <dependency>

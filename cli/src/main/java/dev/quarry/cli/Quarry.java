@@ -2,6 +2,8 @@ package dev.quarry.cli;
 
 import dev.quarry.cli.cluster.ClusterCommands;
 import dev.quarry.cli.cluster.NodeCommands;
+import dev.quarry.cli.demo.DemoCommand;
+import dev.quarry.cli.job.JobCommands;
 import dev.quarry.cli.shell.Installation;
 import dev.quarry.cli.shell.Output;
 import dev.quarry.cli.shell.Shell;
@@ -20,7 +22,9 @@ import picocli.CommandLine.Option;
     description = "Store large files and run batch jobs over them, on one machine or many.",
     footer = {"  quarry cluster start", "  quarry cluster status"})
 @Subcommands({
+  DemoCommand.class,
   ClusterCommands.class,
+  JobCommands.class,
   NodeCommands.class,
   UserCommands.class,
   CompletionCommand.class,

@@ -6,6 +6,10 @@ import dev.quarry.common.settings.Setting;
 import dev.quarry.consensus.Store;
 import dev.quarry.consensus.StoreSettings;
 import dev.quarry.consensus.cluster.Membership;
+import dev.quarry.mr.master.JobMaster;
+import dev.quarry.mr.master.JobMasterSettings;
+import dev.quarry.mr.worker.TaskWorker;
+import dev.quarry.mr.worker.TaskWorkerSettings;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +21,8 @@ public final class Roles {
   public static List<Setting<?>> settings() {
     List<Setting<?>> all = new ArrayList<>();
     all.addAll(StoreSettings.ALL);
+    all.addAll(JobMasterSettings.ALL);
+    all.addAll(TaskWorkerSettings.ALL);
     return all;
   }
 
@@ -25,12 +31,16 @@ public final class Roles {
    */
   static List<Service> master(NodeContext node, Store store, Membership membership) {
     List<Service> services = new ArrayList<>();
+    JobMaster jobs = new JobMaster(node, store);
+    membership.awaitWorkers("job scheduler", jobs::knowsWorker);
+    services.add(jobs);
     return services;
   }
 
   /** A worker's services. They start in this order, and stop in the opposite one. */
   static List<Service> worker(NodeContext node) {
     List<Service> services = new ArrayList<>();
+    services.add(new TaskWorker(node, TaskJava.command()));
     return services;
   }
 }
