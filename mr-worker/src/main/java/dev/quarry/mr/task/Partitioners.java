@@ -26,7 +26,7 @@ final class Partitioners {
           ? new ByteRanges(boundaries)
           : key -> countUpTo(boundaries, key, grouping);
     }
-    return key -> (int) (Integer.toUnsignedLong(key.hashCode()) * reducers >>> Integer.SIZE);
+    return key -> (int) ((Integer.toUnsignedLong(key.hashCode()) * reducers) >>> Integer.SIZE);
   }
 
   static Comparator<Bytes> orderOf(Shuffle<?, ?, ?> shuffle) {
