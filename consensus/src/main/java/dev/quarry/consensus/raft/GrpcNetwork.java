@@ -9,6 +9,7 @@ import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.thirdparty.io.grpc.Attributes;
 import org.apache.ratis.thirdparty.io.grpc.ServerTransportFilter;
+import org.apache.ratis.util.TimeDuration;
 
 /** The transport between masters: gRPC with mutual TLS. A single master never loads it. */
 final class GrpcNetwork {
@@ -26,6 +27,10 @@ final class GrpcNetwork {
     GrpcConfigKeys.Server.setBossGroupSize(properties, 1);
     GrpcConfigKeys.Server.setWorkerGroupSize(properties, 1);
     GrpcConfigKeys.Client.setWorkerGroupSize(properties, 1);
+
+    // Ratis notices that a checkpoint's receiver is gone only after the product of these two.
+    GrpcConfigKeys.Server.setInstallSnapshotRequestElementLimit(properties, 2);
+    GrpcConfigKeys.Server.setInstallSnapshotRequestTimeout(properties, TimeDuration.ONE_SECOND);
 
     MemberConfig.Certificates files = requireNonNull(config.certificates());
     GrpcConfigKeys.TLS.setConf(

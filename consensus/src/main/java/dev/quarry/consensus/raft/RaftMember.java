@@ -89,6 +89,11 @@ public final class RaftMember implements AutoCloseable {
     } catch (CompletionException e) {
       throw new IOException(Throwables.getRootCause(e).getMessage(), e);
     }
+    // Ratis would wait for ever, with no word, for the entries in between.
+    long logStart = division.getRaftLog().getStartIndex();
+    if (logStart > machine.getLastAppliedTermIndex().getIndex() + 1) {
+      throw new IOException("the checkpoint before log entry " + logStart + " is missing");
+    }
   }
 
   public Database database() {

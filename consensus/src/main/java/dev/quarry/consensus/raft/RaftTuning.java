@@ -65,7 +65,7 @@ final class RaftTuning {
     Snapshot.setAutoTriggerEnabled(properties, true);
     Snapshot.setAutoTriggerThreshold(properties, 1);
     Snapshot.setTriggerWhenStopEnabled(properties, false);
-    Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf(2 << 20));
+    Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf(1 << 20));
     long segmentBytes = Math.max(config.checkpointBytes() / 4, 16 << 10);
     Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(segmentBytes));
     Log.setPreallocatedSize(properties, SizeInBytes.valueOf(Math.min(segmentBytes, 1 << 20)));
