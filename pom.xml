@@ -328,6 +328,33 @@
             </executions>
           </plugin>
           <plugin>
+            <groupId>dev.dimlight</groupId>
+            <artifactId>shellcheck-maven-plugin</artifactId>
+            <version>0.5.1</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+                <configuration>
+                  <binaryResolutionMethod>embedded</binaryResolutionMethod>
+                  <failBuildIfWarnings>true</failBuildIfWarnings>
+                  <sourceDirs>
+                    <sourceDir>
+                      <directory>${project.basedir}</directory>
+                      <includes>
+                        <include>scripts/*</include>
+                        <include>.ci/run</include>
+                      </includes>
+                    </sourceDir>
+                  </sourceDirs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-checkstyle-plugin</artifactId>
             <version>3.6.0</version>
             <configuration>

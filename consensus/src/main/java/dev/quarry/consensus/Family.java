@@ -4,12 +4,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The column families, one for each service. Ordinals are stored, so add only at the end. */
+/** The column families, one for each service. Their numbers are stored, and count up from 0. */
 public enum Family {
-  CLUSTER,
-  GFS,
-  JOBS,
-  LOCKS;
+  CLUSTER(0),
+  GFS(1),
+  JOBS(2),
+  LOCKS(3);
+
+  final int number;
+
+  Family(int number) {
+    this.number = number;
+  }
 
   static List<String> columnNames() {
     return Arrays.stream(values()).map(family -> family.name().toLowerCase(Locale.ROOT)).toList();

@@ -1,6 +1,7 @@
 package dev.quarry.consensus;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -60,8 +61,8 @@ final class OpenTransaction implements Transaction {
         last -> {
           while (found.size() < limit
               && writes.hasNext()
-              && writes.peek().getKey().compareTo(last) <= 0) {
-            Map.Entry<Key, Write> write = writes.next();
+              && requireNonNull(writes.peek()).getKey().compareTo(last) <= 0) {
+            Map.Entry<Key, Write> write = requireNonNull(writes.next());
             MessageLite value = observe(write.getValue());
             if (value != null) {
               found.add(table.row(write.getKey(), table.cast(value)));

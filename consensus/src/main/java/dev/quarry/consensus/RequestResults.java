@@ -1,6 +1,5 @@
 package dev.quarry.consensus;
 
-import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
@@ -57,7 +56,7 @@ final class RequestResults {
   int sweep(Transaction transaction, long cutOffMillis) {
     List<Row<StoredResult>> rows = transaction.scan(RESULTS, Key.EMPTY, sweepFrom, ROWS_PER_SWEEP);
     sweepFrom =
-        rows.size() < ROWS_PER_SWEEP ? Key.EMPTY : Iterables.getLast(rows).key().successor();
+        rows.size() < ROWS_PER_SWEEP ? Key.EMPTY : rows.get(ROWS_PER_SWEEP - 1).key().successor();
     List<Row<StoredResult>> expired =
         rows.stream().filter(row -> row.value().getTimeMillis() < cutOffMillis).toList();
     expired.forEach(row -> transaction.delete(RESULTS, row.key()));

@@ -6,6 +6,7 @@ import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.disk.Checkpoints;
+import dev.quarry.consensus.raft.MemberConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ public final class Stores {
 
   /** Prepares the folder of one of a new cluster's first masters. */
   public static void found(Path folder) throws IOException {
-    DurableFiles.createFolders(voterMark(folder).getParent());
+    DurableFiles.createFolders(MemberConfig.logRoot(folder));
     DurableFiles.write(voterMark(folder), new byte[0]);
   }
 
@@ -73,6 +74,6 @@ public final class Stores {
   }
 
   private static Path voterMark(Path folder) {
-    return folder.resolve("log").resolve("voter");
+    return MemberConfig.logRoot(folder).resolve("voter");
   }
 }

@@ -14,7 +14,7 @@ public final class Table<V extends MessageLite> {
   /** The tag is an ASCII character that no other table of the family has. */
   public Table(Family family, char tag, Parser<V> parser) {
     checkArgument(tag < 128, "A table's tag must be ASCII: %s", tag);
-    this.prefix = new Key(new byte[] {(byte) family.ordinal(), (byte) tag});
+    this.prefix = new Key(new byte[] {(byte) family.number, (byte) tag});
     this.parser = parser;
   }
 

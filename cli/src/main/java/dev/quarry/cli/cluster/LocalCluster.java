@@ -162,7 +162,8 @@ public final class LocalCluster {
     Backoff backoff = new Backoff(START_PATIENCE);
     try (Transport transport = new Transport(folder.key().issue(Identity.admin()))) {
       Readiness readiness = new Readiness(transport, layout, started.keySet());
-      for (Optional<String> obstacle; (obstacle = readiness.obstacle()).isPresent(); ) {
+      Optional<String> obstacle = readiness.obstacle();
+      while (obstacle.isPresent()) {
         for (Map.Entry<String, BooleanSupplier> node : started.entrySet()) {
           if (!node.getValue().getAsBoolean()) {
             throw failedToStart(node.getKey());
@@ -173,6 +174,7 @@ public final class LocalCluster {
                 ErrorCode.TIMEOUT,
                 "the cluster did not become ready: %s; see the logs under %s"
                     .formatted(obstacle.get(), folder.root().resolve("nodes"))));
+        obstacle = readiness.obstacle();
       }
     }
   }

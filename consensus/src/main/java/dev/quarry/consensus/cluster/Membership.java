@@ -24,11 +24,9 @@ import java.util.function.Predicate;
 public final class Membership {
   private static final Table<Member> MEMBERS = new Table<>(Family.CLUSTER, 'm', Member.parser());
 
-  private final Store store;
   private final Map<String, Predicate<String>> workerChecks = new LinkedHashMap<>();
 
   public Membership(RpcServer server, Store store) {
-    this.store = store;
     server.serve(
         ClusterProtocol.REGISTER,
         (call, member) -> store.run(transaction -> register(transaction, member)));

@@ -1,6 +1,5 @@
 package dev.quarry.consensus.disk;
 
-import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.quarry.common.DurableFiles;
@@ -21,12 +20,14 @@ public final class Checkpoints {
   /** A finished checkpoint. */
   public record Saved(Path folder, AppliedPosition position, List<Path> files) {}
 
+  private final Path store;
   private final Path root;
   private final int kept;
 
   /** Keeps the latest few, since a follower may still be receiving an older one. */
   public Checkpoints(Path store, int kept) {
-    this.root = store.toAbsolutePath().resolve("checkpoints");
+    this.store = store.toAbsolutePath();
+    this.root = this.store.resolve("checkpoints");
     this.kept = kept;
   }
 
@@ -37,12 +38,12 @@ public final class Checkpoints {
 
   /** Where Ratis gathers the files of a checkpoint that it is receiving. */
   public Path inbox() {
-    return root.resolveSibling("incoming");
+    return store.resolve("incoming");
   }
 
   /** Clears up after a crash, which may have come between the two renames of a replacement. */
   public void recover() throws IOException {
-    for (Path sibling : MoreFiles.listFiles(root.getParent())) {
+    for (Path sibling : MoreFiles.listFiles(store)) {
       if (sibling.getFileName().toString().startsWith(root.getFileName() + ".tmp")) {
         if (Files.exists(root)) {
           delete(sibling);
@@ -53,18 +54,21 @@ public final class Checkpoints {
     }
     delete(inbox());
     Files.createDirectories(root);
+    DurableFiles.syncFolder(store);
   }
 
   public Optional<Saved> latest() throws IOException {
     List<Path> folders = oldestFirst();
-    return folders.isEmpty() ? Optional.empty() : Optional.of(read(Iterables.getLast(folders)));
+    return folders.isEmpty()
+        ? Optional.empty()
+        : Optional.of(read(folders.get(folders.size() - 1)));
   }
 
   /**
    * Copies the database, which may be written meanwhile, and deletes the copies too old to keep.
    */
   public Saved save(Database database) throws IOException {
-    Path draft = root.resolveSibling("draft");
+    Path draft = store.resolve("draft");
     delete(draft);
     database.checkpoint(draft);
     Path folder = root.resolve("%020d".formatted(Database.positionOf(draft).getLogIndex()));

@@ -74,8 +74,13 @@ final class BatchMachine extends BaseStateMachine {
       throws IOException {
     super.initialize(server, group, storage);
     Path folder = storage.getStorageDir().getCurrentDir().toPath();
+    LogFolder log = new LogFolder(folder);
+    // Ratis would wait for ever for the entries in between.
+    if (log.firstIndex() > getLastAppliedTermIndex().getIndex() + 1) {
+      throw new IOException("the checkpoint before log entry " + log.firstIndex() + " is missing");
+    }
     TornTail.repair(folder);
-    logFolder = new LogFolder(folder);
+    logFolder = log;
     getLifeCycle().startAndTransition(() -> {});
   }
 

@@ -1,6 +1,5 @@
 package dev.quarry.consensus.raft;
 
-import dev.quarry.common.DurableFiles;
 import dev.quarry.consensus.disk.Checkpoints;
 import dev.quarry.consensus.disk.Database;
 import java.io.File;
@@ -40,7 +39,6 @@ final class CheckpointStorage implements StateMachineStorage {
   /** Finds the latest checkpoint, at the start or once one has been received. */
   synchronized Optional<Checkpoints.Saved> load() throws IOException {
     checkpoints.recover();
-    DurableFiles.syncFolder(checkpoints.root().getParent());
     Optional<Checkpoints.Saved> saved = checkpoints.latest();
     saved.ifPresent(this::publish);
     paused = false;

@@ -34,6 +34,11 @@ public record MemberConfig(
     checkArgument(addresses.size() == 1 || certificates != null, "Masters talk only over TLS");
   }
 
+  /** Where Ratis keeps its log and votes, within a store's folder. */
+  public static Path logRoot(Path store) {
+    return store.resolve("log");
+  }
+
   public boolean alone() {
     return addresses.size() == 1;
   }

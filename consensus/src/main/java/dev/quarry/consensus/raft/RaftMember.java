@@ -64,7 +64,7 @@ public final class RaftMember implements AutoCloseable {
     machine =
         new BatchMachine(
             config, databaseConfig, events, config.alone() ? leader -> {} : watch::leaderChanged);
-    RaftProperties properties = RaftTuning.properties(config, config.folder().resolve("log"));
+    RaftProperties properties = RaftTuning.properties(config);
     Parameters parameters = new Parameters();
     if (!config.alone()) {
       GrpcNetwork.configure(config, properties, parameters, watch::connectionClosed);
@@ -88,11 +88,6 @@ public final class RaftMember implements AutoCloseable {
       server.start();
     } catch (CompletionException e) {
       throw new IOException(Throwables.getRootCause(e).getMessage(), e);
-    }
-    // Ratis would wait for ever, with no word, for the entries in between.
-    long logStart = division.getRaftLog().getStartIndex();
-    if (logStart > machine.getLastAppliedTermIndex().getIndex() + 1) {
-      throw new IOException("the checkpoint before log entry " + logStart + " is missing");
     }
   }
 

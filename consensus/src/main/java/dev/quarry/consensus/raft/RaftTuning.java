@@ -2,7 +2,6 @@ package dev.quarry.consensus.raft;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
@@ -22,9 +21,10 @@ final class RaftTuning {
 
   private RaftTuning() {}
 
-  static RaftProperties properties(MemberConfig config, Path logRoot) {
+  static RaftProperties properties(MemberConfig config) {
     RaftProperties properties = new RaftProperties();
-    RaftServerConfigKeys.setStorageDir(properties, List.of(logRoot.toFile()));
+    RaftServerConfigKeys.setStorageDir(
+        properties, List.of(MemberConfig.logRoot(config.folder()).toFile()));
     if (config.alone()) {
       RaftConfigKeys.Rpc.setType(properties, new NoNetwork());
     }
