@@ -8,8 +8,11 @@ import java.util.List;
  * runs again if that task is lost, so each must be safe to repeat.
  */
 public interface Committer {
-  /** Checks the destination before any map runs. Returns false if the job should be skipped. */
-  boolean prepare() throws IOException;
+  /** Looks at the destination before anything else. Returns false if the job should be skipped. */
+  boolean check() throws IOException;
+
+  /** Gets the destination ready, once the input is known to be there and before any map runs. */
+  void prepare() throws IOException;
 
   /** Publishes the output of the winning attempts, whose receipts come in task order. */
   void commit(List<Bytes> receipts) throws IOException;

@@ -55,7 +55,10 @@ public final class Shuffle<I, K, V> {
     return this;
   }
 
-  /** Passes neighbouring encoded keys that compare as equal to one call of the reducer. */
+  /**
+   * Passes encoded keys that compare as equal to one call of the reducer. The comparator must be a
+   * coarser form of the sort order, and the partitioning must keep each group together.
+   */
   public Shuffle<I, K, V> groupBy(Comparator<Bytes> grouping) {
     this.grouping = grouping;
     return this;

@@ -38,7 +38,7 @@ final class GfsOutputFolder implements OutputFolder {
   }
 
   @Override
-  public boolean prepare() {
+  public boolean check() {
     if (path.equals(GfsPaths.ROOT)) {
       throw new QuarryException(ErrorCode.INVALID_ARGUMENT, "the output cannot be the root folder");
     }
@@ -50,6 +50,11 @@ final class GfsOutputFolder implements OutputFolder {
           ErrorCode.ALREADY_EXISTS,
           "the output " + path + " already exists; remove it, or use --if-exists replace");
     }
+    return true;
+  }
+
+  @Override
+  public void prepare() {
     try {
       gfs.write(staging + SUCCESS, new byte[0]);
     } catch (QuarryException e) {
@@ -57,7 +62,6 @@ final class GfsOutputFolder implements OutputFolder {
         throw e.during("cannot create the output " + path);
       }
     }
-    return true;
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.Arrays;
 final class Arena {
   private static final int PAGE_BITS = 17;
   static final int PAGE_SIZE = 1 << PAGE_BITS;
+  private static final int CACHE_LINE = 64;
   private static final byte[] NO_PAGE = {};
 
   private final Memory memory;
@@ -44,9 +45,11 @@ final class Arena {
     RecordLayout.read(pages[address >>> PAGE_BITS], address & (PAGE_SIZE - 1), key, value);
   }
 
-  /** Returns a record's first byte, for the sake of pulling it into the processor's cache. */
-  byte touch(int address) {
-    return pages[address >>> PAGE_BITS][address & (PAGE_SIZE - 1)];
+  /** Reads two cache lines of a record, only to pull them into the processor's cache. */
+  int touch(int address) {
+    byte[] page = pages[address >>> PAGE_BITS];
+    int at = address & (PAGE_SIZE - 1);
+    return page[at] + page[Math.min(at + CACHE_LINE, page.length - 1)];
   }
 
   long bytes() {

@@ -54,12 +54,16 @@ abstract class CombiningCollector<K, V> implements Collector<K, V> {
     if (table.isFull() || arena.bytes() > arenaBudget) {
       boolean paid = absorbed > table.size() + table.size() / 4;
       toBypass = paid ? 0 : BYPASS_FACTOR * absorbed;
-      flush();
+      drain();
     }
   }
 
   @Override
-  public final void flush() throws IOException {
+  public void flush() throws IOException {
+    drain();
+  }
+
+  private void drain() throws IOException {
     table.drain((key, held) -> sink.add(key, encodeHeld(held)));
     arena.clear();
     absorbed = 0;

@@ -16,9 +16,10 @@ import java.util.Arrays;
  * tail of zero marks a free slot.
  */
 final class KeyTable {
+  static final int SLOT = 3;
+
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final int SLOT = 3;
   private static final int INLINE = 2 * Long.BYTES;
   private static final int LENGTH_SHIFT = Long.SIZE - 8;
   private static final int MIN_BITS = 10;
@@ -49,18 +50,47 @@ final class KeyTable {
     this.maxBits = Math.max(MIN_BITS, 63 - Long.numberOfLeadingZeros(budget / (SLOT * Long.BYTES)));
   }
 
-  /** Returns the slot of a short key that is present, or -1, which {@link #insert} can settle. */
-  int findQuickly(Bytes key) {
-    byte[] array = key.array();
-    int offset = key.offset();
-    int length = key.length();
-    if (length >= INLINE || offset > array.length - INLINE) {
-      return -1;
+  /** Whether the key fits a head and a tail, and its array is long enough to read those whole. */
+  static boolean isPackable(Bytes key) {
+    return key.length() < INLINE && key.offset() <= key.array().length - INLINE;
+  }
+
+  static long head(Bytes packable) {
+    return (long) WORD.get(packable.array(), packable.offset()) & MASKS[2 * packable.length()];
+  }
+
+  static long tail(Bytes packable) {
+    int length = packable.length();
+    long word = (long) WORD.get(packable.array(), packable.offset() + Long.BYTES);
+    return (word & MASKS[2 * length + 1]) | ((length + 1L) << LENGTH_SHIFT);
+  }
+
+  /** Returns the key with this head and tail, valid until the table is next used. */
+  Bytes unpack(long head, long tail) {
+    WORD.set(padded, 0, head);
+    WORD.set(padded, Long.BYTES, tail);
+    return stored.set(padded, 0, (int) (tail >>> LENGTH_SHIFT) - 1);
+  }
+
+  /**
+   * Takes entries that are laid out like slots, and adds each one's value to its key's. Those whose
+   * keys are absent move to the front of the array. Returns where they end.
+   */
+  int addToPresent(long[] entries, int end) {
+    long[] table = slots;
+    int absent = 0;
+    for (int at = 0; at < end; at += SLOT) {
+      int slot = probe(entries[at], entries[at + 1]);
+      if (table[slot + 1] != 0) {
+        table[slot + 2] = Math.addExact(table[slot + 2], entries[at + 2]);
+      } else {
+        entries[absent] = entries[at];
+        entries[absent + 1] = entries[at + 1];
+        entries[absent + 2] = entries[at + 2];
+        absent += SLOT;
+      }
     }
-    long head = head(array, offset, length);
-    long tail = tail(array, offset, length);
-    int slot = probe(head, tail);
-    return slots[slot + 1] == 0 ? -1 : slot;
+    return absent;
   }
 
   /** Returns the key's slot, adding it with the value zero if need be. The table must have room. */
@@ -73,8 +103,8 @@ final class KeyTable {
       return insertLong(key);
     }
     System.arraycopy(key.array(), key.offset(), padded, 0, length);
-    long head = head(padded, 0, length);
-    long tail = tail(padded, 0, length);
+    long head = head(stored.set(padded, 0, length));
+    long tail = tail(stored);
     int slot = probe(head, tail);
     return slots[slot + 1] == 0 ? occupy(slot, head, tail) : slot;
   }
@@ -108,28 +138,17 @@ final class KeyTable {
         longKeys.read((int) tail, stored, ignored);
         visitor.visit(stored, value(slot));
       } else if (tail > 0) {
-        WORD.set(padded, 0, slots[slot]);
-        WORD.set(padded, Long.BYTES, tail);
-        visitor.visit(stored.set(padded, 0, (int) (tail >>> LENGTH_SHIFT) - 1), value(slot));
+        visitor.visit(unpack(slots[slot], tail), value(slot));
       }
     }
     Arrays.fill(slots, 0);
     size = 0;
   }
 
-  private static long head(byte[] array, int offset, int length) {
-    return (long) WORD.get(array, offset) & MASKS[2 * length];
-  }
-
-  private static long tail(byte[] array, int offset, int length) {
-    long bytes = (long) WORD.get(array, offset + Long.BYTES) & MASKS[2 * length + 1];
-    return bytes | (length + 1L) << LENGTH_SHIFT;
-  }
-
   /** Returns the slot with this head and tail, or the free one where they belong. */
   private int probe(long head, long tail) {
     long[] table = slots;
-    int slot = home(head, Math.max(tail, 0));
+    int slot = home(head, tail);
     while (((table[slot] ^ head) | (table[slot + 1] ^ tail)) != 0 && table[slot + 1] != 0) {
       slot = after(slot);
     }
@@ -172,7 +191,11 @@ final class KeyTable {
     slots = new long[SLOT << bits];
     for (int slot = 0; slot < old.length; slot += SLOT) {
       if (old[slot + 1] != 0) {
-        System.arraycopy(old, slot, slots, probe(old[slot], old[slot + 1]), SLOT);
+        int free = home(old[slot], Math.max(old[slot + 1], 0));
+        while (slots[free + 1] != 0) {
+          free = after(free);
+        }
+        System.arraycopy(old, slot, slots, free, SLOT);
       }
     }
   }

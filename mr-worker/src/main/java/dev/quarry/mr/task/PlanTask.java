@@ -5,6 +5,7 @@ import com.google.common.primitives.Longs;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.settings.Units;
+import dev.quarry.mr.Committer;
 import dev.quarry.mr.Job;
 import dev.quarry.mr.Shuffle;
 import dev.quarry.mr.Split;
@@ -31,7 +32,8 @@ final class PlanTask {
   private PlanTask() {}
 
   static void run(Job<?> job, TaskContext context) throws Exception {
-    if (!job.output().committer(context).prepare()) {
+    Committer committer = job.output().committer(context);
+    if (!committer.check()) {
       return;
     }
     JobSpec spec = context.task.getJob();
@@ -51,6 +53,7 @@ final class PlanTask {
     } else if (context.reducers().orElse(0) > 0) {
       throw refusal("this job has no reducers");
     }
+    committer.prepare();
     context.result.setPlan(plan).setLastSplits(sendAllButLastPage(splits, context));
   }
 

@@ -11,7 +11,9 @@ import dev.quarry.mr.Shuffle;
 import dev.quarry.mr.Split;
 import dev.quarry.mr.sort.Encoder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 
 /** Finds keys that divide a job's pairs evenly, by mapping short stretches all over its input. */
@@ -37,7 +39,7 @@ final class Sampler<I, K, V> {
     this.keys = new Encoder<>(shuffle.keys());
     // In byte order a prefix divides keys too, but a job's own order may need whole keys.
     this.maxKeyLength =
-        shuffle.sortOrder() == null ? MAX_BOUNDARY_BYTES / reducers : Integer.MAX_VALUE;
+        shuffle.grouping() == null ? MAX_BOUNDARY_BYTES / reducers : Integer.MAX_VALUE;
   }
 
   /** Returns the first key of each reducer but the first, or none if the sample is empty. */
@@ -45,7 +47,7 @@ final class Sampler<I, K, V> {
       Shuffle<I, K, V> shuffle, TaskContext context, long inputBytes, int reducers)
       throws Exception {
     List<Bytes> sample = new Sampler<>(shuffle, context, reducers).take(inputBytes, reducers);
-    sample.sort(Partitioners.orderOf(shuffle));
+    sample.sort(Objects.requireNonNullElse(shuffle.sortOrder(), Comparator.<Bytes>naturalOrder()));
     List<Bytes> boundaries = new ArrayList<>();
     for (long reducer = 1; reducer < reducers && !sample.isEmpty(); reducer++) {
       boundaries.add(sample.get((int) (reducer * sample.size() / reducers)));

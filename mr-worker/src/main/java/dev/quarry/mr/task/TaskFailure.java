@@ -43,8 +43,8 @@ final class TaskFailure {
       if (cause instanceof QuarryException coded) {
         // A commit that lost a race against an earlier attempt finds out by trying again.
         boolean committing = context.task.getAttempt().getKind() == TaskKind.COMMIT;
-        outcome =
-            REFUSALS.contains(coded.code()) && !committing ? Outcome.REFUSED : Outcome.CRASHED;
+        Outcome refusal = committing ? Outcome.THREW : Outcome.REFUSED;
+        outcome = REFUSALS.contains(coded.code()) ? refusal : Outcome.CRASHED;
         message = coded.getMessage();
         break;
       } else if (cause instanceof OutOfMemoryError) {

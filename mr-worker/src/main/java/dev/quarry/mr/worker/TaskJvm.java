@@ -100,6 +100,7 @@ final class TaskJvm {
         "-XX:MaxDirectMemorySize=" + DIRECT_MEMORY,
         // Buffers live long, so they skip the young generation, and go back when the JVM idles.
         "-XX:PretenureSizeThreshold=" + 100 * Units.KB,
+        "-XX:+UseTransparentHugePages",
         "-XX:MinHeapFreeRatio=50",
         "-XX:MaxHeapFreeRatio=60",
         "-XX:-ShrinkHeapInSteps",
