@@ -19,5 +19,10 @@
       <groupId>dev.quarry</groupId>
       <artifactId>consensus</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
+      <version>0.10.0</version>
+    </dependency>
   </dependencies>
 </project>

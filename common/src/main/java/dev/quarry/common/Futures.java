@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
 /** Joins asynchronous code to blocking code. */
 public final class Futures {
@@ -57,6 +59,20 @@ public final class Futures {
   public static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> futures) {
     return CompletableFuture.allOf(futures.toArray(CompletableFuture[]::new))
         .thenApply(done -> futures.stream().map(CompletableFuture::join).toList());
+  }
+
+  /** Starts work for a key, unless the map shows work under way, which the caller then joins. */
+  public static <K, T> CompletableFuture<T> shared(
+      ConcurrentMap<K, CompletableFuture<T>> underWay, K key, Supplier<CompletableFuture<T>> work) {
+    CompletableFuture<Boolean> start = new CompletableFuture<>();
+    CompletableFuture<T> mine =
+        start.thenCompose(go -> work.get()).whenComplete((result, failure) -> underWay.remove(key));
+    CompletableFuture<T> earlier = underWay.putIfAbsent(key, mine);
+    if (earlier != null) {
+      return earlier;
+    }
+    start.complete(true);
+    return mine;
   }
 
   /** Completes after the delay, on a timer thread that what follows must not block. */

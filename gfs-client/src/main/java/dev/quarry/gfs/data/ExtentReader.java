@@ -7,7 +7,6 @@ import dev.quarry.gfs.proto.Extent;
 import dev.quarry.gfs.proto.LocatedChunk;
 import dev.quarry.gfs.proto.LocatedExtent;
 import dev.quarry.gfs.wire.GfsLimits;
-import java.nio.ByteBuffer;
 
 /** Reads extents from wherever is quickest: the master's reply, a local file or the network. */
 public final class ExtentReader implements AutoCloseable {
@@ -52,18 +51,6 @@ public final class ExtentReader implements AutoCloseable {
           ? piece
           : new RemoteRead(transport, neighbourhood, chunk, at, length).await();
     };
-  }
-
-  /** Reads a whole extent into the target, which has room for it. */
-  public void readAll(LocatedExtent extent, ByteBuffer target) {
-    long end = extent.getFileOffset() + extent.getExtent().getLength();
-    for (long at = extent.getFileOffset(); at < end; ) {
-      int length = pieceLength(extent, at, end - at);
-      try (Piece piece = start(extent, at, length).await()) {
-        piece.drainTo(target);
-      }
-      at += length;
-    }
   }
 
   @Override

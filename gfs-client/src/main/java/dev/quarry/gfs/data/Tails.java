@@ -39,13 +39,19 @@ public final class Tails {
   /** Seals a chunk, and waits until it has enough replicas for its bytes to be acknowledged. */
   static SealReply sealSafely(Masters masters, LocatedChunk chunk, Backoff backoff) {
     while (true) {
-      SealReply sealed = seal(masters, chunk);
-      if (sealed.getSafe()) {
-        return sealed;
+      try {
+        SealReply sealed = seal(masters, chunk);
+        if (sealed.getSafe()) {
+          return sealed;
+        }
+        throw new QuarryException(
+            ErrorCode.DATA_UNAVAILABLE, "too few nodes with chunk " + chunk.getId() + " are up");
+      } catch (QuarryException e) {
+        if (e.code() != ErrorCode.DATA_UNAVAILABLE) {
+          throw e;
+        }
+        backoff.pause(e);
       }
-      backoff.pause(
-          new QuarryException(
-              ErrorCode.UNAVAILABLE, "too few chunkservers are up to hold chunk " + chunk.getId()));
     }
   }
 }

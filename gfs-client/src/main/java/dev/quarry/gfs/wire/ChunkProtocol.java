@@ -7,9 +7,9 @@ import dev.quarry.common.proto.Nothing;
 import dev.quarry.common.rpc.Method;
 import dev.quarry.gfs.proto.AppendReply;
 import dev.quarry.gfs.proto.AppendRequest;
-import dev.quarry.gfs.proto.ChunkIds;
 import dev.quarry.gfs.proto.CompactRequest;
 import dev.quarry.gfs.proto.CopyRequest;
+import dev.quarry.gfs.proto.DeleteRequest;
 import dev.quarry.gfs.proto.FenceReply;
 import dev.quarry.gfs.proto.FenceRequest;
 import dev.quarry.gfs.proto.FindRecordReply;
@@ -62,8 +62,8 @@ public final class ChunkProtocol {
   public static final Method<ReadRawRequest, Nothing> READ_RAW =
       Method.of("chunk.ReadRaw", NODE, ReadRawRequest.parser(), Nothing.parser());
 
-  public static final Method<ChunkIds, Nothing> DELETE =
-      Method.of("chunk.Delete", NODE, ChunkIds.parser(), Nothing.parser())
+  public static final Method<DeleteRequest, Nothing> DELETE =
+      Method.of("chunk.Delete", NODE, DeleteRequest.parser(), Nothing.parser())
           .withTimeout(Duration.ofMinutes(1));
 
   public static final Method<CompactRequest, Nothing> COMPACT =
