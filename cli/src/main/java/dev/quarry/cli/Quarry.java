@@ -3,6 +3,7 @@ package dev.quarry.cli;
 import dev.quarry.cli.cluster.ClusterCommands;
 import dev.quarry.cli.cluster.NodeCommands;
 import dev.quarry.cli.demo.DemoCommand;
+import dev.quarry.cli.fs.FsCommands;
 import dev.quarry.cli.job.JobCommands;
 import dev.quarry.cli.shell.Installation;
 import dev.quarry.cli.shell.Output;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Option;
 @Subcommands({
   DemoCommand.class,
   ClusterCommands.class,
+  FsCommands.class,
   JobCommands.class,
   NodeCommands.class,
   UserCommands.class,

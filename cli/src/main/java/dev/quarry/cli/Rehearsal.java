@@ -33,6 +33,11 @@ public final class Rehearsal {
           "cluster config",
           "cluster start --help",
           "node run --help",
+          "fs put FILE /rehearsal/text",
+          "fs ls -l /rehearsal",
+          "fs stat /rehearsal/text --json",
+          "fs cat /rehearsal/t*",
+          "fs rm -r /rehearsal",
           "user token");
 
   private Rehearsal() {}

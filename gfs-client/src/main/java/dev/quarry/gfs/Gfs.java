@@ -199,7 +199,9 @@ public final class Gfs implements AutoCloseable {
     }
   }
 
-  /** Moves the sources' bytes to the end of the target and removes the sources, in one step. */
+  /**
+   * In one step, moves the sources' bytes to the end of a file, which may be new, and removes them.
+   */
   public void concat(String target, List<String> sources) {
     masters.call(
         MasterProtocol.CONCAT,

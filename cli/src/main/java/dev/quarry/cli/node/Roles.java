@@ -6,6 +6,10 @@ import dev.quarry.common.settings.Setting;
 import dev.quarry.consensus.Store;
 import dev.quarry.consensus.StoreSettings;
 import dev.quarry.consensus.cluster.Membership;
+import dev.quarry.gfs.chunkserver.ChunkServer;
+import dev.quarry.gfs.chunkserver.ChunkServerSettings;
+import dev.quarry.gfs.master.GfsMaster;
+import dev.quarry.gfs.master.GfsSettings;
 import dev.quarry.mr.master.JobMaster;
 import dev.quarry.mr.master.JobMasterSettings;
 import dev.quarry.mr.worker.TaskWorker;
@@ -21,6 +25,8 @@ public final class Roles {
   public static List<Setting<?>> settings() {
     List<Setting<?>> all = new ArrayList<>();
     all.addAll(StoreSettings.ALL);
+    all.addAll(GfsSettings.ALL);
+    all.addAll(ChunkServerSettings.ALL);
     all.addAll(JobMasterSettings.ALL);
     all.addAll(TaskWorkerSettings.ALL);
     return all;
@@ -31,6 +37,9 @@ public final class Roles {
    */
   static List<Service> master(NodeContext node, Store store, Membership membership) {
     List<Service> services = new ArrayList<>();
+    GfsMaster files = new GfsMaster(node, store);
+    membership.awaitWorkers("file system", files::knowsWorker);
+    services.add(files);
     JobMaster jobs = new JobMaster(node, store);
     membership.awaitWorkers("job scheduler", jobs::knowsWorker);
     services.add(jobs);
@@ -40,6 +49,7 @@ public final class Roles {
   /** A worker's services. They start in this order, and stop in the opposite one. */
   static List<Service> worker(NodeContext node) {
     List<Service> services = new ArrayList<>();
+    services.add(new ChunkServer(node));
     services.add(new TaskWorker(node, TaskJava.command()));
     return services;
   }

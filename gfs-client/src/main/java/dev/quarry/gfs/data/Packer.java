@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,7 +25,7 @@ public final class Packer implements AutoCloseable {
 
   private final Session session;
   private final Map<Integer, Pack> packsByReplication = new HashMap<>();
-  private final Set<CompletableFuture<?>> finishing = ConcurrentHashMap.newKeySet();
+  private final Map<Long, CompletableFuture<?>> finishingByChunk = new ConcurrentHashMap<>();
 
   /** A shared chunk. It is finished once it is retired and its last user has left. */
   private static final class Pack {
@@ -73,7 +72,7 @@ public final class Packer implements AutoCloseable {
     synchronized (packsByReplication) {
       List.copyOf(packsByReplication.values()).forEach(this::retire);
     }
-    finishing.forEach(finish -> Futures.awaitEnd(finish, Duration.ofSeconds(2)));
+    finishingByChunk.values().forEach(finish -> Futures.awaitEnd(finish, Duration.ofSeconds(2)));
   }
 
   private Slot append(Packet packet, int replication) {
@@ -116,8 +115,9 @@ public final class Packer implements AutoCloseable {
               .append(Packet.EMPTY, ChunkWriter.Until.SEALED)
               .handle((extent, failure) -> List.of(pack.writer.finished()))
               .thenCompose(session::release);
-      finishing.add(finish);
-      finish.whenComplete((reply, failure) -> finishing.remove(finish));
+      long chunk = pack.writer.chunk().getId();
+      finishingByChunk.put(chunk, finish);
+      finish.whenComplete((reply, failure) -> finishingByChunk.remove(chunk));
     }
   }
 }

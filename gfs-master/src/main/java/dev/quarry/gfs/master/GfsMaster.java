@@ -5,6 +5,8 @@ import dev.quarry.common.Threads;
 import dev.quarry.common.node.NodeContext;
 import dev.quarry.common.rpc.RpcServer;
 import dev.quarry.consensus.Store;
+import dev.quarry.gfs.master.fleet.Roster;
+import dev.quarry.gfs.master.fleet.Server;
 import dev.quarry.gfs.wire.MasterProtocol;
 import java.util.concurrent.ExecutorService;
 
@@ -12,11 +14,12 @@ import java.util.concurrent.ExecutorService;
 public final class GfsMaster extends AbstractIdleService {
   private static final int SNAPSHOT_THREADS = 8;
 
+  private final Master master;
   private final Thread upkeepThread;
   private final ExecutorService snapshotThreads = Threads.pool("gfs-snapshot", SNAPSHOT_THREADS);
 
   public GfsMaster(NodeContext node, Store store) {
-    Master master = new Master(node, store);
+    master = new Master(node, store);
     Sealer sealer = new Sealer(master);
     Upkeep upkeep = new Upkeep(master, sealer);
     upkeepThread = Threads.factory("gfs-upkeep").newThread(upkeep);
@@ -29,6 +32,13 @@ public final class GfsMaster extends AbstractIdleService {
     server.serve(
         MasterProtocol.SNAPSHOT, new SnapshotService(master, sealer, snapshotThreads)::snapshot);
     store.addListener(master);
+  }
+
+  /** Whether the node's chunkserver is up and known to this leader. It needs the store's lock. */
+  public boolean knowsWorker(String name) {
+    Roster roster = master.fleet().roster();
+    Server server = roster.named(name);
+    return server != null && roster.isUp(server);
   }
 
   @Override

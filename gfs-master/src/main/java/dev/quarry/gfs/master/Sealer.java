@@ -1,5 +1,8 @@
 package dev.quarry.gfs.master;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.google.common.base.Throwables;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
@@ -31,8 +34,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
+
 /**
  * Seals chunks that their writers cannot: it fences the replicas, finds the length, sees that
  * enough replicas have it, and commits it. Callers join a seal that is under way.
@@ -61,8 +63,15 @@ final class Sealer {
 
   /** Completes with the chunk's record once it is sealed. */
   CompletableFuture<Chunk> seal(long id) {
-    return Futures.shared(underWay, id, () -> master.store.run(tx -> Chunks.get(tx, id))
-        .thenCompose(chunk -> chunk.getSealed() ? completedFuture(chunk) : sealOpen(id, chunk)));
+    return Futures.shared(
+        underWay,
+        id,
+        () ->
+            master
+                .store
+                .run(tx -> Chunks.get(tx, id))
+                .thenCompose(
+                    chunk -> chunk.getSealed() ? completedFuture(chunk) : sealOpen(id, chunk)));
   }
 
   /**
@@ -85,7 +94,7 @@ final class Sealer {
                 displaced.isEmpty()
                     ? completedFuture(reply)
                     : Futures.all(displaced.stream().map(this::seal).toList())
-                        .handle((sealed, failure) -> reply));
+                        .handle((done, failure) -> reply));
   }
 
   /** Runs an attempt, and again after each seal that it asks for with {@link MustSealFirst}. */
@@ -103,7 +112,7 @@ final class Sealer {
               } else if (rounds == 0) {
                 throw new QuarryException(ErrorCode.BUSY, "others keep appending to the file");
               }
-              return seal(first.chunk()).thenCompose(sealed -> retry(attempt, rounds - 1));
+              return seal(first.chunk()).thenCompose(done -> retry(attempt, rounds - 1));
             });
   }
 
@@ -127,7 +136,9 @@ final class Sealer {
       CompletableFuture<Boolean> ended =
           master
               .call(node, ChunkProtocol.FENCE, request)
-              .handle((reply, failure) -> failure == null && answers.put(node.getName(), reply) == null);
+              .handle(
+                  (reply, failure) ->
+                      failure == null && answers.put(node.getName(), reply) == null);
       all.add(ended);
       if (roster.isUp(server) || roster.isExpected(server)) {
         up.add(ended);
@@ -163,7 +174,9 @@ final class Sealer {
           more.add(target.node().getName());
           return master
               .copy(id, verdict.length(), holders, target)
-              .handle((done, failure) -> failure == null ? new SealVerdict(verdict.length(), true, more) : verdict);
+              .handle(
+                  (done, failure) ->
+                      failure == null ? new SealVerdict(verdict.length(), true, more) : verdict);
         });
   }
 

@@ -20,6 +20,7 @@ import dev.quarry.gfs.proto.SealRequest;
 import dev.quarry.gfs.proto.WriteReply;
 import dev.quarry.gfs.wire.MasterProtocol;
 import java.util.concurrent.CompletableFuture;
+
 /** Serves the calls of streams and of compactions: chunks are handed out, and extents come back. */
 record WriteService(Master master, Sealer sealer) {
   void serveOn(RpcServer server) {
@@ -27,14 +28,16 @@ record WriteService(Master master, Sealer sealer) {
     server.serve(
         MasterProtocol.ALLOCATE,
         (call, request) ->
-            store.runOnce(call.requestId(), LocatedChunk.parser(), tx -> allocate(tx, call, request)));
+            store.runOnce(
+                call.requestId(), LocatedChunk.parser(), tx -> allocate(tx, call, request)));
     server.serve(
         MasterProtocol.WRITE,
         (call, request) ->
             sealer.changeOnce(
                 call,
                 WriteReply.parser(),
-                (tx, contents) -> writes(tx, request.getSession()).write(request, call.caller(), contents)));
+                (tx, contents) ->
+                    writes(tx, request.getSession()).write(request, call.caller(), contents)));
     server.serve(MasterProtocol.RELEASE, (call, request) -> store.run(tx -> release(tx, request)));
     server.serve(
         MasterProtocol.REPLACE,
@@ -49,7 +52,8 @@ record WriteService(Master master, Sealer sealer) {
       contents.checkDestination(request.getCheck(), request.getBytesSoFar());
     }
     master.term().renew(request.getSession());
-    Chunk.Builder chunk = master.newChunk(contents.replication(request.getReplication()), request.getNear());
+    Chunk.Builder chunk =
+        master.newChunk(contents.replication(request.getReplication()), request.getNear());
     long id = Chunks.create(tx, chunk.setHolder(request.getSession()).build());
     return new Locator(master, tx).forAppending(id);
   }
@@ -68,7 +72,7 @@ record WriteService(Master master, Sealer sealer) {
     Grant grant = master.grants.authentic(request.getGrant());
     return sealer
         .seal(grant.getChunk())
-        .thenCompose(sealed -> master.store.run(tx -> describe(tx, grant, sealed)));
+        .thenCompose(chunk -> master.store.run(tx -> describe(tx, grant, chunk)));
   }
 
   private SealReply describe(Transaction tx, Grant grant, Chunk sealed) {

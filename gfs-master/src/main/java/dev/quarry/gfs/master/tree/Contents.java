@@ -84,11 +84,7 @@ public final class Contents {
 
   /** The file that takes records at a path. It is created if there is none. */
   public Inode appendable(String path) {
-    if (resolver.find(path) == null) {
-      Inode file = Inodes.fresh(tx, caller, false).setReplication(defaultReplication).build();
-      return namespace.place(file, path, false);
-    }
-    Inode file = resolver.file(path, Access.WRITE);
+    Inode file = writable(path);
     MustSealFirst.checkNoWriter(file, path);
     Inodes.checkQuota(tx, file.getParent(), 1, path);
     return file;
@@ -111,7 +107,7 @@ public final class Contents {
 
   public void concat(String target, List<String> sources) {
     GfsLimits.check(sources.size(), GfsLimits.BATCH_EDITS, "files in one concat");
-    Inode file = MustSealFirst.settled(resolver.file(target, Access.WRITE), target);
+    Inode file = MustSealFirst.settled(writable(target), target);
     List<Extent> extents = new ArrayList<>();
     for (String path : sources) {
       Inode source = MustSealFirst.settled(resolver.file(path, Access.READ), path);
@@ -137,6 +133,14 @@ public final class Contents {
       Extents.add(tx, file, placed);
     }
     return page;
+  }
+
+  private Inode writable(String path) {
+    if (resolver.find(path) != null) {
+      return resolver.file(path, Access.WRITE);
+    }
+    Inode file = Inodes.fresh(tx, caller, false).setReplication(defaultReplication).build();
+    return namespace.place(file, path, false);
   }
 
   private void create(Inode draft, String path, Destination.Create how) {
