@@ -16,6 +16,7 @@ final class Reign {
 
   final long term;
   final WorkingSet rows;
+  final Gathering gathering = new Gathering();
 
   private final boolean alone;
   private final Deque<Batch> batches = new ArrayDeque<>();
@@ -56,10 +57,15 @@ final class Reign {
     return true;
   }
 
-  /** The batch to propose now, if there is one and none is in flight. */
+  /** The batch to propose now, if none is in flight and it has gathered for long enough. */
   @Nullable Batch seal() {
     Batch next = batches.peekFirst();
     if (next == null || next.sealed) {
+      return null;
+    }
+    // A batch that has a successor is full.
+    int present = batches.size() > 1 ? Integer.MAX_VALUE : next.replies.size();
+    if (!gathering.departs(System.nanoTime(), present)) {
       return null;
     }
     next.sealed = true;
@@ -78,6 +84,7 @@ final class Reign {
     batches.remove(batch);
     waitingBytes -= batch.bytes;
     waitingReplies -= batch.replies.size();
+    gathering.landed(System.nanoTime(), batch.replies.size(), waitingReplies);
   }
 
   List<Reply<?>> unsentReplies() {

@@ -3,6 +3,7 @@ package dev.quarry.consensus;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
 import com.google.protobuf.MessageLite;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
@@ -63,6 +65,7 @@ public final class Store implements AutoCloseable {
   private final List<Runnable> afterUnlock = new ArrayList<>();
   private long electedTerm;
   private boolean inTransaction;
+  private @Nullable Future<?> alarm;
   private volatile @Nullable Reign reign;
 
   private Store(StoreConfig config, boolean voting) throws IOException {
@@ -242,7 +245,7 @@ public final class Store implements AutoCloseable {
       return;
     }
     Reign current = reign;
-    Batch batch = current == null ? null : current.seal();
+    Batch batch = current == null ? null : seal(current);
     List<Runnable> deferred = List.copyOf(afterUnlock);
     afterUnlock.clear();
     lock.unlock();
@@ -251,6 +254,19 @@ public final class Store implements AutoCloseable {
           .whenComplete((done, failure) -> underLock(() -> landed(current, batch, failure)));
     }
     deferred.forEach(Runnable::run);
+  }
+
+  /** Takes the next batch if it is ready. If it is held back, sets an alarm for its deadline. */
+  private @Nullable Batch seal(Reign current) {
+    Batch batch = current.seal();
+    if (batch != null && alarm != null) {
+      alarm.cancel(false);
+      alarm = null;
+    } else if (alarm == null && current.gathering.isWaiting()) {
+      long delay = current.gathering.deadlineNanos() - System.nanoTime();
+      alarm = timer.schedule(() -> underLock(() -> alarm = null), delay, NANOSECONDS);
+    }
+    return batch;
   }
 
   private void landed(Reign proposer, Batch batch, @Nullable Throwable failure) {

@@ -28,7 +28,7 @@ public final class CommandTree {
   /** The commands that the arguments name. A group where they name none gets all its own. */
   static CommandLine along(Class<?> root, List<String> arguments) {
     return build(root, arguments)
-        .registerConverter(Duration.class, Quantities::duration)
+        .registerConverter(Duration.class, new Quantities.Time())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpWidth(HELP_COLUMNS)

@@ -19,9 +19,12 @@ public final class Quantities {
     }
   }
 
-  /** Used for every option that is a {@link Duration}. */
-  static Duration duration(String text) {
-    return parse(Units::parseDuration, text);
+  /** For every option that is a duration. As a lambda it would keep picocli out of the archive. */
+  static final class Time implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      return parse(Units::parseDuration, text);
+    }
   }
 
   private static <T> T parse(Function<String, T> parser, String text) {
