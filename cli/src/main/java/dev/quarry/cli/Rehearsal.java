@@ -37,6 +37,9 @@ public final class Rehearsal {
           "fs ls -l /rehearsal",
           "fs stat /rehearsal/text --json",
           "fs cat /rehearsal/t*",
+          "job run wordcount --input /rehearsal/text --output /rehearsal/counts --json",
+          "job run sort --input /rehearsal/text --output /rehearsal/sorted --reducers 2",
+          "job run grep --pattern f.w --input /rehearsal/text --output /rehearsal/matches",
           "fs rm -r /rehearsal",
           "user token");
 
