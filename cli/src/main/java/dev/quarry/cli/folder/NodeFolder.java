@@ -50,11 +50,16 @@ public record NodeFolder(Path root) {
 
   /** The node's process, unless it has ended. A pid that is left over means nothing. */
   public Optional<ProcessHandle> process() throws IOException {
-    try (FileChannel file = FileChannel.open(pidFile())) {
+    return lockHolder(pidFile());
+  }
+
+  /** Synchronized, because Java refuses two locks on a file within one process. */
+  private static synchronized Optional<ProcessHandle> lockHolder(Path pidFile) throws IOException {
+    try (FileChannel file = FileChannel.open(pidFile)) {
       if (file.tryLock(0, Long.MAX_VALUE, true) != null) {
         return Optional.empty();
       }
-      Long pid = Longs.tryParse(Files.readString(pidFile()).strip());
+      Long pid = Longs.tryParse(Files.readString(pidFile).strip());
       return pid == null ? Optional.empty() : ProcessHandle.of(pid);
     } catch (NoSuchFileException e) {
       return Optional.empty();

@@ -1,5 +1,8 @@
 package dev.quarry.cli.shell;
 
+import com.google.common.base.Utf8;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.quarry.common.ErrorCode;
@@ -22,6 +25,7 @@ public final class Shell {
     try (Invocation invocation = new Invocation(out)) {
       try {
         try {
+          checkEncoding(arguments);
           run(CommandTree.along(root, List.of(arguments)).parseArgs(arguments), invocation);
         } finally {
           out.flush();
@@ -29,6 +33,16 @@ public final class Shell {
         return Exit.DONE;
       } catch (IOException | RuntimeException | Error e) {
         return report(e, invocation);
+      }
+    }
+  }
+
+  /** Java silently replaces bytes that are not UTF-8, which would change a name. */
+  private static void checkEncoding(String[] arguments) throws IOException {
+    for (String argument : arguments) {
+      if (argument.contains("\uFFFD")
+          && !Utf8.isWellFormed(Files.readAllBytes(Path.of("/proc/self/cmdline")))) {
+        throw Exit.usage("'" + argument + "' is not valid UTF-8");
       }
     }
   }

@@ -19,6 +19,9 @@ final class RaftTuning {
   /** Room for the largest batch and its framing. */
   private static final int MAX_ENTRY_BYTES = (4 << 20) + (64 << 10);
 
+  private static final long SOLE_TIMEOUT_MILLIS = 300;
+  private static final TimeDuration NEVER = TimeDuration.valueOf(3650, TimeUnit.DAYS);
+
   private RaftTuning() {}
 
   static RaftProperties properties(MemberConfig config) {
@@ -37,15 +40,16 @@ final class RaftTuning {
   }
 
   private static void tuneElections(RaftProperties properties, MemberConfig config) {
-    long timeout = config.electionTimeout().toMillis();
+    long timeout = config.alone() ? SOLE_TIMEOUT_MILLIS : config.electionTimeout().toMillis();
     Rpc.setTimeoutMin(properties, millis(timeout));
     Rpc.setTimeoutMax(properties, millis(timeout * 3 / 2));
     // A starting master need not wait, because a pre-vote cannot disturb a working leader.
     Rpc.setFirstElectionTimeoutMin(properties, millis(config.alone() ? 1 : 200));
     Rpc.setFirstElectionTimeoutMax(properties, millis(config.alone() ? 2 : 600));
-    LeaderElection.setLeaderStepDownWaitTime(properties, millis(timeout * 2));
+    // Also the pause after which a leader steps down, in case another has taken over.
+LeaderElection.setLeaderStepDownWaitTime(properties, config.alone() ? NEVER : millis(timeout * 2));
     // By default Ratis closes for good after a pause of a minute. A paused master just catches up.
-    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(3650, TimeUnit.DAYS));
+    RaftServerConfigKeys.setCloseThreshold(properties, NEVER);
     RaftServerConfigKeys.setStagingTimeout(properties, millis(30_000));
   }
 

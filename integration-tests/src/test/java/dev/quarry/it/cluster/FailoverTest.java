@@ -88,7 +88,6 @@ class FailoverTest {
     awaitProgress.run();
     done.set(true);
     clients.join();
-    cluster.killAll();
     cluster.startNodes();
 
     assertThat(names(masters.call(ClusterProtocol.USERS, Nothing.getDefaultInstance())))

@@ -22,6 +22,11 @@ class LauncherTest {
   }
 
   @Test
+  void anArgumentThatIsNotUtf8IsRefused() {
+    cluster.shell("quarry user remove $'caf\\xe9'").fails(2, "not valid UTF-8");
+  }
+
+  @Test
   void itRunsThroughALinkFromAnyFolder() {
     Result result =
         cluster.shell("ln -s \"$(command -v quarry)\" link && ./link node metrics master-1");
