@@ -1,0 +1,5 @@
+/** MapReduce on real clusters. */
+@NullMarked
+package dev.quarry.it.job;
+
+import org.jspecify.annotations.NullMarked;
