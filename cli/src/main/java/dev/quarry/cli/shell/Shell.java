@@ -1,14 +1,14 @@
 package dev.quarry.cli.shell;
 
-import com.google.common.base.Utf8;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.google.common.base.Utf8;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.settings.Spelling;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;

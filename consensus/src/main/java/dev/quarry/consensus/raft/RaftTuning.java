@@ -47,7 +47,8 @@ final class RaftTuning {
     Rpc.setFirstElectionTimeoutMin(properties, millis(config.alone() ? 1 : 200));
     Rpc.setFirstElectionTimeoutMax(properties, millis(config.alone() ? 2 : 600));
     // Also the pause after which a leader steps down, in case another has taken over.
-LeaderElection.setLeaderStepDownWaitTime(properties, config.alone() ? NEVER : millis(timeout * 2));
+    LeaderElection.setLeaderStepDownWaitTime(
+        properties, config.alone() ? NEVER : millis(timeout * 2));
     // By default Ratis closes for good after a pause of a minute. A paused master just catches up.
     RaftServerConfigKeys.setCloseThreshold(properties, NEVER);
     RaftServerConfigKeys.setStagingTimeout(properties, millis(30_000));
