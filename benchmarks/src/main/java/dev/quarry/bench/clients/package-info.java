@@ -1,0 +1,5 @@
+/** Quarry's side of the workloads, through its public clients. */
+@NullMarked
+package dev.quarry.bench.clients;
+
+import org.jspecify.annotations.NullMarked;
