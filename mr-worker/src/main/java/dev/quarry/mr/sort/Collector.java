@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Serialises what a mapper emits and passes it on, combined if the job has a combiner. */
 public interface Collector<K, V> extends Emitter<K, V> {
-  /** Passes on whatever is held back. */
-  default void flush() throws IOException {}
+  /** Passes on whatever is held back. No pair may follow. */
+  default void finish() throws IOException {}
 
   /** Returns a collector that holds back at most about {@code budget} bytes. */
   @SuppressWarnings("unchecked") // SUM is a Combiner<Long>, so V is Long.

@@ -33,7 +33,7 @@ abstract class CombiningCollector<K, V> implements Collector<K, V> {
     this.sink = sink;
     this.arena = new Arena(memory);
     this.arenaBudget = budget / 2;
-    this.table = new KeyTable(arena, Math.min(budget / 2, MAX_SLOT_BYTES));
+    this.table = new KeyTable(memory, arena, Math.min(budget / 2, MAX_SLOT_BYTES));
   }
 
   /** Folds the value into a slot, which holds zero if its key is new. */
@@ -59,8 +59,9 @@ abstract class CombiningCollector<K, V> implements Collector<K, V> {
   }
 
   @Override
-  public void flush() throws IOException {
+  public void finish() throws IOException {
     drain();
+    table.release();
   }
 
   private void drain() throws IOException {

@@ -22,7 +22,7 @@ final class KeyTable {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int INLINE = 2 * Long.BYTES;
   private static final int LENGTH_SHIFT = Long.SIZE - 8;
-  private static final int MIN_BITS = 10;
+  private static final int MIN_BITS = 12;
   private static final Bytes EMPTY = new Bytes();
 
   /** For each length, the bits of the head and of the tail that belong to the key. */
@@ -35,17 +35,20 @@ final class KeyTable {
     }
   }
 
+  private final Memory memory;
   private final Arena longKeys;
   private final int maxBits;
   private final byte[] padded = new byte[INLINE];
   private final Bytes stored = new Bytes();
   private final Bytes ignored = new Bytes();
-  private long[] slots = new long[SLOT << MIN_BITS];
+  private long[] slots;
   private int bits = MIN_BITS;
   private int size;
 
   /** The slots take at most about {@code budget} bytes. */
-  KeyTable(Arena longKeys, long budget) {
+  KeyTable(Memory memory, Arena longKeys, long budget) {
+    this.memory = memory;
+    this.slots = memory.takeTable(SLOT << MIN_BITS);
     this.longKeys = longKeys;
     this.maxBits = Math.max(MIN_BITS, 63 - Long.numberOfLeadingZeros(budget / (SLOT * Long.BYTES)));
   }
@@ -95,7 +98,7 @@ final class KeyTable {
 
   /** Returns the key's slot, adding it with the value zero if need be. The table must have room. */
   int insert(Bytes key) {
-    if (size >= (1 << bits) / 4 && bits < maxBits) {
+    if (size >= (1 << bits) / 3 && bits < maxBits) {
       grow();
     }
     int length = key.length();
@@ -145,6 +148,11 @@ final class KeyTable {
     size = 0;
   }
 
+  /** Leaves the slots to a later table. This one must not be used again. */
+  void release() {
+    memory.give(slots);
+  }
+
   /** Returns the slot with this head and tail, or the free one where they belong. */
   private int probe(long head, long tail) {
     long[] table = slots;
@@ -187,8 +195,8 @@ final class KeyTable {
 
   private void grow() {
     long[] old = slots;
-    bits = Math.min(bits + 2, maxBits);
-    slots = new long[SLOT << bits];
+    bits++;
+    slots = memory.takeTable(SLOT << bits);
     for (int slot = 0; slot < old.length; slot += SLOT) {
       if (old[slot + 1] != 0) {
         int free = home(old[slot], Math.max(old[slot + 1], 0));
@@ -198,5 +206,6 @@ final class KeyTable {
         System.arraycopy(old, slot, slots, free, SLOT);
       }
     }
+    memory.give(old);
   }
 }

@@ -1,5 +1,8 @@
 package dev.quarry.mr.sort;
 
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,7 @@ public final class Memory {
 
   private final long budget;
   private final Deque<byte[]> pages = new ArrayDeque<>();
+  private final Map<Integer, long[]> tablesByLength = new HashMap<>();
   private @Nullable SortIndex index;
 
   public Memory(long budget) {
@@ -27,6 +31,7 @@ public final class Memory {
   /** Lets go of the arrays kept for reuse. */
   public void trim() {
     pages.clear();
+    tablesByLength.clear();
     index = null;
   }
 
@@ -40,6 +45,20 @@ public final class Memory {
     if (array.length == Arena.PAGE_SIZE) {
       pages.push(array);
     }
+  }
+
+  /** Returns an array of zeros. */
+  long[] takeTable(int length) {
+    long[] table = tablesByLength.remove(length);
+    if (table == null) {
+      return new long[length];
+    }
+    Arrays.fill(table, 0);
+    return table;
+  }
+
+  void give(long[] table) {
+    tablesByLength.put(table.length, table);
   }
 
   SortIndex takeIndex() {

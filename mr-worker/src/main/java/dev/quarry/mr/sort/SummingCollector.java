@@ -39,9 +39,9 @@ final class SummingCollector<K> extends CombiningCollector<K, Long> {
   }
 
   @Override
-  public void flush() throws IOException {
+  public void finish() throws IOException {
     addBatch();
-    super.flush();
+    super.finish();
   }
 
   @Override

@@ -48,7 +48,7 @@ final class MapTask {
           Collector.create(
               shuffle.keys(), shuffle.values(), shuffle.combiner(), sorter, memory, combinerBudget);
       map(shuffle.input(), shuffle.mapper(), collector, context);
-      collector.flush();
+      collector.finish();
       Sorter.Summary summary = sorter.finish(context.site.mapOutputFile());
       context.counter("shuffle.records").add(summary.records());
       context.counter("shuffle.bytes").add(summary.bytes());

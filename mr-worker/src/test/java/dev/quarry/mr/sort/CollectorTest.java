@@ -75,7 +75,7 @@ class CollectorTest {
       collector.emit(key, values.apply(n));
       expected.merge(key, values.apply(n), combiner::combine);
     }
-    collector.flush();
+    collector.finish();
     assertThat(actual).isEqualTo(expected);
     return passed.get() - actual.size();
   }
