@@ -146,7 +146,8 @@ final class AppendService {
     store.seal(replica);
     ReplicaName name = replica.name();
     return FenceReply.newBuilder()
-        .setPresent(true).setLength(name.length())
+        .setPresent(true)
+        .setLength(name.length())
         .setWhole(name.kind() == ReplicaName.Kind.CHUNK)
         .build();
   }

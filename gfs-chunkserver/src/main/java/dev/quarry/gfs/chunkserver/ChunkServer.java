@@ -54,16 +54,13 @@ public final class ChunkServer extends AbstractIdleService {
     appends = new AppendService(node, store, diskThreads);
     scrubber = new Scrubber(node, store, upkeepThreads);
     Heartbeats beats = new Heartbeats(node, store, changes);
-heartbeats = Threads.factory("chunk-heartbeat").newThread(beats);
+    heartbeats = Threads.factory("chunk-heartbeat").newThread(beats);
     new ReadService(node, store).serveOn(node.server(), diskThreads);
     Copier copier = new Copier(node, store);
     Rewriter rewriter = new Rewriter(node.masters(), node.info().getAddress());
     serveAsUpkeep(node, ChunkProtocol.COPY, request -> () -> copier.copy(request));
     serveAsUpkeep(node, ChunkProtocol.COMPACT, request -> () -> rewriter.compact(request));
-    serveAsUpkeep(
-        node,
-        ChunkProtocol.DELETE,
-        request -> () -> beats.delete(request));
+    serveAsUpkeep(node, ChunkProtocol.DELETE, request -> () -> beats.delete(request));
   }
 
   @Override

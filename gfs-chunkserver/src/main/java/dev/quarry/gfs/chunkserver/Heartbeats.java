@@ -1,11 +1,11 @@
 package dev.quarry.gfs.chunkserver;
 
-import dev.quarry.gfs.proto.DeleteRequest;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.node.NodeContext;
+import dev.quarry.gfs.proto.DeleteRequest;
 import dev.quarry.gfs.proto.Heartbeat;
 import dev.quarry.gfs.proto.ReplicaReport;
 import dev.quarry.gfs.proto.Space;
@@ -89,7 +89,9 @@ final class Heartbeats implements Runnable {
 
   /** Returns whether there is more to tell at once. */
   private boolean beat() {
-    if (sequence == 0) { registerAnew(); }
+    if (sequence == 0) {
+      registerAnew();
+    }
     Space space = store.checkDisks();
     List<ReplicaReport> changes = store.takeChanges(PAGE);
     Heartbeat heartbeat =

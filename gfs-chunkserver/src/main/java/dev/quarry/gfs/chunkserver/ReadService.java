@@ -73,7 +73,10 @@ final class ReadService {
     Grant grant = grants.current(request.getGrant());
     long offset = request.getOffset();
     int length = request.getLength();
-    if (grant.getAppend() || length <= 0 || offset < grant.getStart() || offset > grant.getEnd() - length) {
+    if (grant.getAppend()
+        || length <= 0
+        || offset < grant.getStart()
+        || offset > grant.getEnd() - length) {
       throw new QuarryException(ErrorCode.PERMISSION_DENIED, "the read is outside its grant");
     }
     GfsLimits.check(length, GfsLimits.PIECE_BYTES, "bytes in a read");
