@@ -221,7 +221,7 @@
             <properties>
               <configurationParameters>
                 jqwik.database = target/jqwik-database
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
                 jqwik.seeds.whenFixed = ALLOW
               </configurationParameters>
             </properties>

@@ -9,6 +9,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.RecvByteBufAllocator;
 import org.jspecify.annotations.Nullable;
+import io.netty.util.UncheckedBooleanSupplier;
 
 /**
  * Cuts a connection's bytes into {@link Frame}s. Netty's stock decoder gathers a large frame by
@@ -128,7 +129,7 @@ final class FrameDecoder extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    public boolean continueReading(io.netty.util.UncheckedBooleanSupplier maybeMoreData) {
+    public boolean continueReading(UncheckedBooleanSupplier maybeMoreData) {
       return usual.continueReading(maybeMoreData);
     }
   }

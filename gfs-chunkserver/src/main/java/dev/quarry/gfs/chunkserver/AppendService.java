@@ -56,13 +56,9 @@ final class AppendService {
   }
 
   void sealIdleReplicas() throws IOException {
-    for (Replica replica : opened) {
-      OpenReplica open = replica.open();
-      if (open == null || open.isIdleFor(LONGEST_IDLE)) {
-        opened.remove(replica);
-        store.seal(replica);
-      }
-    }
+    opened.removeIf(replica -> replica.open() == null);
+for (Replica replica : opened) { OpenReplica open = replica.open();
+      if (open != null && open.isIdleFor(LONGEST_IDLE)) { store.seal(replica); } }
   }
 
   private CompletableFuture<AppendReply> append(Call call, AppendRequest request) {

@@ -1,5 +1,8 @@
 package dev.quarry.gfs.chunkserver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.quarry.gfs.proto.ReplicaReport;
 import dev.quarry.gfs.wire.BlockIndex;
 import dev.quarry.gfs.wire.Blocks;
@@ -15,8 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class ReplicaStoreTest {
   private static final int APPEND_BYTES = 5000;
   private static final ReplicaName OPEN = new ReplicaName(7, 0, ReplicaName.Kind.OPEN);
@@ -34,7 +36,9 @@ class ReplicaStoreTest {
       for (int i = 0; i < appends; i++) {
         try (Packet packet = PacketBuilder.record(ByteBuffer.allocate(APPEND_BYTES), 1, i)) {
           long offset = (long) i * APPEND_BYTES;
-          for (Blocks blocks = new Blocks(packet.blocks().nioBuffer()); blocks.hasBlock(); blocks.next()) {
+          for (Blocks blocks = new Blocks(packet.blocks().nioBuffer());
+              blocks.hasBlock();
+              blocks.next()) {
             blocks.setOffset(offset);
             offset += blocks.length();
           }
@@ -51,7 +55,8 @@ class ReplicaStoreTest {
   void aReplicaThatWasOpenIsSealedWhole(int appends) throws IOException {
     writeAndCrash(folder, appends);
     try (ReplicaStore store = open("me", folder)) {
-      assertThat(store.get(7).name()).isEqualTo(new ReplicaName(7, (long) appends * APPEND_BYTES, ReplicaName.Kind.CHUNK));
+      assertThat(store.get(7).name())
+          .isEqualTo(new ReplicaName(7, (long) appends * APPEND_BYTES, ReplicaName.Kind.CHUNK));
       assertThat(store.get(7).open()).isNull();
     }
   }
@@ -62,11 +67,23 @@ class ReplicaStoreTest {
     byte[] bytes = Files.readAllBytes(file);
     int stride = (bytes.length - BlockIndex.FIRST_POSITION - Blocks.HEADER_BYTES) / 3;
     int first = BlockIndex.FIRST_POSITION;
-    for (int size : new int[] {0, 5, first, first + Blocks.FULL_BYTES, first + stride - 1, first + stride, first + 3 * stride, bytes.length - 1}) {
+    for (int size :
+        new int[] {
+          0,
+          5,
+          first,
+          first + Blocks.FULL_BYTES,
+          first + stride - 1,
+          first + stride,
+          first + 3 * stride,
+          bytes.length - 1
+        }) {
       Files.write(file, Arrays.copyOf(bytes, size));
       try (ReplicaStore store = open("me", folder)) {
         long whole = (long) Math.max(0, size - first) / stride * APPEND_BYTES;
-        assertThat(store.get(7).name()).as("cut to %d", size).isEqualTo(new ReplicaName(7, whole, ReplicaName.Kind.TORN));
+        assertThat(store.get(7).name())
+            .as("cut to %d", size)
+            .isEqualTo(new ReplicaName(7, whole, ReplicaName.Kind.TORN));
         assertThat(store.get(7).path()).hasSize(size);
         store.delete(7);
       }
@@ -76,9 +93,11 @@ class ReplicaStoreTest {
   @Test
   void aFolderOfAnotherOwnerOrFormatIsRefusedUntouched() throws IOException {
     Path file = writeAndCrash(folder, 1);
-    assertThatThrownBy(() -> open("another", folder)).hasMessageContaining("belongs to another cluster or node");
+    assertThatThrownBy(() -> open("another", folder))
+        .hasMessageContaining("belongs to another cluster or node");
     Files.writeString(folder.resolve("stamp"), "quarry-chunks 2\nme");
-    assertThatThrownBy(() -> open("me", folder)).hasMessageContaining("format that this release does not know");
+    assertThatThrownBy(() -> open("me", folder))
+        .hasMessageContaining("format that this release does not know");
     assertThat(file).exists();
   }
 
@@ -90,7 +109,9 @@ class ReplicaStoreTest {
     try (ReplicaStore store = open("me", lost, kept)) {
       Files.move(lost, folder.resolve("unplugged"));
       assertThat(store.checkDisks().getFailedDisksList()).containsExactly(lost.toString());
-      assertThat(store.takeChanges(10)).extracting(ReplicaReport::getState).containsExactly(ReplicaReport.State.GONE);
+      assertThat(store.takeChanges(10))
+          .extracting(ReplicaReport::getState)
+          .containsExactly(ReplicaReport.State.GONE);
       for (int i = 0; i < 50; i++) {
         assertThat(store.chooseDisk(1).folder()).isEqualTo(kept);
       }

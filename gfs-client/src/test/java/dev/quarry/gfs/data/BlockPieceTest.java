@@ -1,5 +1,8 @@
 package dev.quarry.gfs.data;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.quarry.gfs.wire.BlockIndex;
 import dev.quarry.gfs.wire.Blocks;
 import dev.quarry.gfs.wire.Packet;
@@ -12,8 +15,7 @@ import java.util.Arrays;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class BlockPieceTest {
   /** A replica's file as a chunkserver would lay it out, beside the bytes that it stands for. */
   private static final class Replica {
@@ -23,9 +25,14 @@ class BlockPieceTest {
 
     Replica(Random random) {
       for (int appends = 1 + random.nextInt(12); appends > 0; appends--) {
-        byte[] data = new byte[random.nextBoolean() ? 4096 * (1 + random.nextInt(3)) : 1 + random.nextInt(9000)];
+        byte[] data =
+            new byte
+                [random.nextBoolean() ? 4096 * (1 + random.nextInt(3)) : 1 + random.nextInt(9000)];
         random.nextBytes(data);
-        try (Packet packet = random.nextInt(4) == 0 ? PacketBuilder.record(ByteBuffer.wrap(data), 1, 2) : stream(data, random)) {
+        try (Packet packet =
+            random.nextInt(4) == 0
+                ? PacketBuilder.record(ByteBuffer.wrap(data), 1, 2)
+                : stream(data, random)) {
           for (Blocks blocks = new Blocks(packet.blocks().nioBuffer()); blocks.hasBlock(); ) {
             blocks.setOffset(index.length());
             index.add(blocks);
@@ -47,7 +54,8 @@ class BlockPieceTest {
     byte[] read(int offset, int length) {
       BlockIndex.Span span = BlockIndex.decode(index.encode()).span(offset, length);
       ByteBuffer target = ByteBuffer.allocate(length);
-      try (Piece piece = BlockPiece.verify(file.copy((int) span.position(), span.bytes()), offset, length)) {
+      try (Piece piece =
+          BlockPiece.verify(file.copy((int) span.position(), span.bytes()), offset, length)) {
         while (piece.remaining() > 0) {
           piece.drainTo(target.limit(Math.min(length, target.position() + 1000)));
         }
@@ -64,7 +72,8 @@ class BlockPieceTest {
     for (int i = 0; i < 20; i++) {
       int offset = random.nextInt(model.length);
       int length = 1 + random.nextInt(model.length - offset);
-      assertThat(replica.read(offset, length)).isEqualTo(Arrays.copyOfRange(model, offset, offset + length));
+      assertThat(replica.read(offset, length))
+          .isEqualTo(Arrays.copyOfRange(model, offset, offset + length));
     }
   }
 

@@ -1,5 +1,9 @@
 package dev.quarry.it.files;
 
+import static dev.quarry.it.files.Fixtures.bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.hash.Hashing;
 import dev.quarry.gfs.Appender;
 import dev.quarry.gfs.FileStatus;
@@ -13,9 +17,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.quarry.it.files.Fixtures.bytes;
 
 class FileCommandsTest {
   private final TestCluster cluster = TestCluster.shared();
@@ -26,19 +27,28 @@ class FileCommandsTest {
   @Test
   void aTreeGoesInAndComesOutTheSame() throws IOException {
     Path tree = Files.createDirectories(local.resolve("tree/a/empty")).getParent().getParent();
-    Map<String, Integer> sizes = Map.of("a.txt", 0, "a/b c", 4096, "a/[x]*", 4097, "z", 3 * Fixtures.MB + 1);
+    Map<String, Integer> sizes =
+        Map.of("a.txt", 0, "a/b c", 4096, "a/[x]*", 4097, "z", 3 * Fixtures.MB + 1);
     for (var file : sizes.entrySet()) {
       Files.write(tree.resolve(file.getKey()), bytes(1, file.getValue()));
     }
     cluster.ok("fs", "put", tree, "/trip/");
     assertThat(cluster.ok("fs", "ls", "-R", "/trip/tree").lines())
-        .containsExactly("/trip/tree/a", "/trip/tree/a.txt", "/trip/tree/a/[x]*", "/trip/tree/a/b c", "/trip/tree/a/empty", "/trip/tree/z");
+        .containsExactly(
+            "/trip/tree/a",
+            "/trip/tree/a.txt",
+            "/trip/tree/a/[x]*",
+            "/trip/tree/a/b c",
+            "/trip/tree/a/empty",
+            "/trip/tree/z");
     cluster.ok("fs", "get", "/trip/tree", local.resolve("copy"));
     cluster.shell("diff -r " + tree + " " + local.resolve("copy")).succeeds();
     assertThat(cluster.ok("fs", "cat", "/trip/tree/a/[x]*").bytes()).isEqualTo(bytes(1, 4097));
     assertThat(cluster.ok("fs", "du", "/trip").out()).startsWith((3 * Fixtures.MB + 8194) + "  7");
     cluster.run("fs", "put", tree, "/trip/").fails(1, "already exists", "--force");
-    cluster.run("fs", "get", "/trip/tree/z", local.resolve("copy")).fails(1, "already exists", "--force");
+    cluster
+        .run("fs", "get", "/trip/tree/z", local.resolve("copy"))
+        .fails(1, "already exists", "--force");
 
     long untouched = gfs.stat("/trip/tree/z").id();
     Files.writeString(tree.resolve("a.txt"), "changed");
@@ -67,13 +77,18 @@ class FileCommandsTest {
         quarry fs checksum /edited/before
         """;
     String sum = Hashing.sha256().hashString("one\r\ntwo\n", UTF_8).toString();
-    assertThat(cluster.shell(script).succeeds().out()).isEqualTo("Two\nthree\non" + sum + "  /edited/before\n");
+    assertThat(cluster.shell(script).succeeds().out())
+        .isEqualTo("Two\nthree\non" + sum + "  /edited/before\n");
   }
 
   @Test
   void whatIsRemovedOrReplacedCanBeRestored() {
     gfs.write("/bin/folder/file", "first".getBytes(UTF_8));
-    cluster.spawn("fs", "put", "--force", "-", "/bin/folder/file").feed("second".getBytes(UTF_8)).await().succeeds();
+    cluster
+        .spawn("fs", "put", "--force", "-", "/bin/folder/file")
+        .feed("second".getBytes(UTF_8))
+        .await()
+        .succeeds();
     cluster.run("fs", "rm", "/bin/folder").fails(1, "not empty", "-r");
     cluster.ok("fs", "rm", "-r", "/bin/folder");
     assertThat(cluster.ok("fs", "trash").out()).contains("/bin/folder\n", "/bin/folder/file\n");
@@ -98,7 +113,9 @@ class FileCommandsTest {
         """;
     assertThat(cluster.shell(script).succeeds().out().replaceAll(" +", " "))
         .contains("drwxr-xr-x - ada staff 10000", "-rw-r--r-- 2 ada staff 10000");
-    cluster.shell("head -c 2000000 /dev/zero | quarry fs put - /attributes/big").fails(1, "/attributes would be over its quota of 1MB");
+    cluster
+        .shell("head -c 2000000 /dev/zero | quarry fs put - /attributes/big")
+        .fails(1, "/attributes would be over its quota of 1MB");
     assertThat(gfs.list("/attributes")).hasSize(1);
   }
 
@@ -107,7 +124,15 @@ class FileCommandsTest {
     Appender appender = gfs.appender("/followed");
     appender.append("old\n".getBytes(UTF_8));
     Path seen = local.resolve("seen");
-    Command tail = new Command(Map.of("QUARRY_CLUSTER", cluster.path().toString()), List.of("sh", "-c", "exec \"$0\" fs tail -f /followed >\"$1\"", Command.LAUNCHER.toString(), seen.toString()));
+    Command tail =
+        new Command(
+            Map.of("QUARRY_CLUSTER", cluster.path().toString()),
+            List.of(
+                "sh",
+                "-c",
+                "exec \"$0\" fs tail -f /followed >\"$1\"",
+                Command.LAUNCHER.toString(),
+                seen.toString()));
     Fixtures.eventually().untilAsserted(() -> assertThat(seen).hasContent("old\n"));
     appender.append("new\n".getBytes(UTF_8));
     Fixtures.eventually().untilAsserted(() -> assertThat(seen).hasContent("old\nnew\n"));
@@ -118,13 +143,26 @@ class FileCommandsTest {
   void mistakesAreNamedAndLeaveNothingBehind() throws IOException {
     gfs.write("/mistakes/file", new byte[1]);
     Path file = Files.write(local.resolve("file"), bytes(3, 2 * Fixtures.MB));
-    cluster.run("fs", "put", local.resolve("missing"), "/mistakes/").fails(1, "missing: no such file");
-    cluster.run("fs", "put", file, "/mistakes/file/below").fails(1, "/mistakes/file is a file, not a folder");
+    cluster
+        .run("fs", "put", local.resolve("missing"), "/mistakes/")
+        .fails(1, "missing: no such file");
+    cluster
+        .run("fs", "put", file, "/mistakes/file/below")
+        .fails(1, "/mistakes/file is a file, not a folder");
     cluster.run("fs", "cat", "/mistakes/*.txt").fails(1, "/mistakes/*.txt: no such file");
     cluster.run("fs", "cat", "/mistakes").fails(1, "is a folder");
     cluster.run("fs", "mkdir", "/mistakes/" + "n".repeat(256)).fails(1, "bytes in a name", "255");
-    cluster.shell("head -c 17000000 /dev/zero | quarry fs append /mistakes/file; exit ${PIPESTATUS[1]}").fails(1, "limit of 16MB");
-    cluster.spawn("fs", "put", "-", "/mistakes/interrupted").feed(bytes(4, 5 * Fixtures.MB)).interrupt().process().onExit().join();
+    cluster
+        .shell(
+            "head -c 17000000 /dev/zero | quarry fs append /mistakes/file; exit ${PIPESTATUS[1]}")
+        .fails(1, "limit of 16MB");
+    cluster
+        .spawn("fs", "put", "-", "/mistakes/interrupted")
+        .feed(bytes(4, 5 * Fixtures.MB))
+        .interrupt()
+        .process()
+        .onExit()
+        .join();
     assertThat(gfs.list("/mistakes")).extracting(FileStatus::length).containsExactly(1L);
   }
 }

@@ -1,6 +1,10 @@
 package dev.quarry.it.files;
 
+import static dev.quarry.it.files.Fixtures.MB;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Bytes;
 import dev.quarry.gfs.CreateOptions;
 import dev.quarry.gfs.FileStatus;
 import dev.quarry.gfs.Gfs;
@@ -19,9 +23,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.google.common.primitives.Bytes;
-import static dev.quarry.it.files.Fixtures.MB;
 
 /** Random operations, snapshots and crashes, against a map from paths to bytes. */
 class FileModelTest {
@@ -162,22 +163,28 @@ class FileModelTest {
   }
 
   private void checkAll(String when) throws IOException {
-    assertThat(Iterables.filter(gfs.walk(gfs.stat("/m")), entry -> !entry.isFolder())).extracting(FileStatus::path).containsExactlyElementsOf(model.keySet());
+    assertThat(Iterables.filter(gfs.walk(gfs.stat("/m")), entry -> !entry.isFolder()))
+        .extracting(FileStatus::path)
+        .containsExactlyElementsOf(model.keySet());
     for (String path : model.keySet()) {
       check(path, when);
     }
-    assertThat(gfs.stat("/m").length()).isEqualTo(model.values().stream().mapToLong(bytes -> bytes.length).sum());
+    assertThat(gfs.stat("/m").length())
+        .isEqualTo(model.values().stream().mapToLong(bytes -> bytes.length).sum());
   }
 
   private void check(String path, String when) throws IOException {
     byte[] expected = model.get(path);
     Gfs reader = random.nextBoolean() ? gfs : direct;
-    assertThat(Arrays.mismatch(reader.read(path), expected)).as("%s, %s, seed %d", path, when, SEED).isEqualTo(-1);
+    assertThat(Arrays.mismatch(reader.read(path), expected))
+        .as("%s, %s, seed %d", path, when, SEED)
+        .isEqualTo(-1);
     int offset = random.nextInt(expected.length + 1);
     byte[] part = new byte[random.nextInt(expected.length - offset + 1)];
     try (GfsInputStream in = reader.open(path)) {
       in.readFully(offset, part, 0, part.length);
     }
-    assertThat(Arrays.mismatch(part, 0, part.length, expected, offset, offset + part.length)).isEqualTo(-1);
+    assertThat(Arrays.mismatch(part, 0, part.length, expected, offset, offset + part.length))
+        .isEqualTo(-1);
   }
 }

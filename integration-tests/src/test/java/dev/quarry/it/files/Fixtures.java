@@ -1,5 +1,9 @@
 package dev.quarry.it.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.proto.NodeInfo;
@@ -12,10 +16,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import org.awaitility.core.ConditionFactory;
+import org.assertj.core.api.ThrowableAssert;
+import java.io.File;
 
 /** What the file system's tests have in common. */
 final class Fixtures {
@@ -26,8 +29,12 @@ final class Fixtures {
   /** A cluster whose chunks are small and whose timers are short. */
   static TestCluster startSmall(int masters, int workers) {
     return TestCluster.start(
-        "--masters=" + masters, "--workers=" + workers, "--set=gfs.chunk-size=1MB", "--set=gfs.dead-after=4s",
-        "--set=gfs.lease=4s", "--set=gfs.sweep-interval=1s");
+        "--masters=" + masters,
+        "--workers=" + workers,
+        "--set=gfs.chunk-size=1MB",
+        "--set=gfs.dead-after=4s",
+        "--set=gfs.lease=4s",
+        "--set=gfs.sweep-interval=1s");
   }
 
   static byte[] bytes(long seed, int length) {
@@ -37,21 +44,29 @@ final class Fixtures {
   }
 
   static ConditionFactory eventually() {
-    return await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100));
+    return await()
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(100));
   }
 
-  static void assertFails(ErrorCode code, org.assertj.core.api.ThrowableAssert.ThrowingCallable work) {
-    assertThatThrownBy(work).satisfies(thrown -> assertThat(QuarryException.from(thrown).code()).as("%s", thrown).isEqualTo(code));
+  static void assertFails(
+      ErrorCode code, ThrowableAssert.ThrowingCallable work) {
+    assertThatThrownBy(work)
+        .satisfies(
+            thrown ->
+                assertThat(QuarryException.from(thrown).code()).as("%s", thrown).isEqualTo(code));
   }
 
   /** A node's replica files, or only those of one chunk if that is not 0. */
   static List<Path> replicaFiles(TestCluster cluster, String node, long chunk) {
     String prefix = chunk == 0 ? "" : HexFormat.of().toHexDigits(chunk);
     // Unlike Files.walk, listFiles does not mind files that vanish meanwhile.
-    return Stream.of(cluster.data(node).resolve("chunks").toFile().listFiles(java.io.File::isDirectory))
+    return Stream.of(
+            cluster.data(node).resolve("chunks").toFile().listFiles(File::isDirectory))
         .flatMap(folder -> Stream.of(folder.listFiles()))
         .filter(file -> file.getName().startsWith(prefix))
-        .map(java.io.File::toPath)
+        .map(File::toPath)
         .toList();
   }
 
@@ -60,6 +75,10 @@ final class Fixtures {
   }
 
   static void awaitAllReplicas(Gfs gfs, String path) {
-    eventually().untilAsserted(() -> assertThat(gfs.locate(path)).allMatch(extent -> extent.nodes().size() == extent.wantedReplicas()));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(gfs.locate(path))
+                    .allMatch(extent -> extent.nodes().size() == extent.wantedReplicas()));
   }
 }

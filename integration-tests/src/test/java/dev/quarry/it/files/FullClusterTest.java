@@ -1,15 +1,18 @@
 package dev.quarry.it.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.quarry.it.harness.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class FullClusterTest {
   @Test
   void aFullClusterRefusesWritesClearlyAndStillReadsAndDeletes() throws IOException {
-    try (TestCluster cluster = TestCluster.start("--workers=1", "--set=gfs.trash-time=0", "--set=gfs.sweep-interval=1s")) {
+    try (TestCluster cluster =
+        TestCluster.start("--workers=1", "--set=gfs.trash-time=0", "--set=gfs.sweep-interval=1s")) {
       byte[] content = Fixtures.bytes(1, 2 * Fixtures.MB);
       Path file = Files.write(cluster.scratch().resolve("file"), content);
       cluster.ok("fs", "put", file, "/before");

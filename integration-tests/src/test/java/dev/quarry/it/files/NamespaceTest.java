@@ -1,5 +1,10 @@
 package dev.quarry.it.files;
 
+import static dev.quarry.it.files.Fixtures.assertFails;
+import static dev.quarry.it.files.Fixtures.bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Lists;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.Futures;
@@ -24,10 +29,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.quarry.it.files.Fixtures.assertFails;
-import static dev.quarry.it.files.Fixtures.bytes;
+import dev.quarry.common.rpc.Reply;
+import com.google.common.primitives.Bytes;
 
 class NamespaceTest {
   private final TestCluster cluster = TestCluster.shared();
@@ -37,9 +40,19 @@ class NamespaceTest {
   void aBatchTakesEffectWholeOrNotAtAll() {
     gfs.mkdirs("/batch/old");
     long id = gfs.stat("/batch/old").id();
-    assertFails(ErrorCode.PRECONDITION_FAILED, () -> gfs.batch().rename("/batch/old", "/batch/new").requireId("/batch/new", id + 1).commit());
+    assertFails(
+        ErrorCode.PRECONDITION_FAILED,
+        () ->
+            gfs.batch()
+                .rename("/batch/old", "/batch/new")
+                .requireId("/batch/new", id + 1)
+                .commit());
     assertThat(gfs.list("/batch")).extracting(FileStatus::name).containsExactly("old");
-    gfs.batch().requireAbsent("/batch/new").rename("/batch/old", "/batch/new").requireId("/batch/new", id).commit();
+    gfs.batch()
+        .requireAbsent("/batch/new")
+        .rename("/batch/old", "/batch/new")
+        .requireId("/batch/new", id)
+        .commit();
     assertThat(gfs.list("/batch")).extracting(FileStatus::name).containsExactly("new");
   }
 
@@ -54,7 +67,8 @@ class NamespaceTest {
       assertThat(gfs.walk(gfs.stat(top))).hasSize(3);
     }
     assertFails(ErrorCode.INVALID_ARGUMENT, () -> gfs.rename("/cycle", "/cycle/0/inside"));
-    assertFails(ErrorCode.INVALID_ARGUMENT, () -> gfs.batch().rename("/cycle/0", "/cycle", true).commit());
+    assertFails(
+        ErrorCode.INVALID_ARGUMENT, () -> gfs.batch().rename("/cycle/0", "/cycle", true).commit());
   }
 
   @Test
@@ -77,8 +91,10 @@ class NamespaceTest {
     gfs.write("/quota/outside/file", new byte[600]);
     gfs.batch().mkdirs("/quota/small/inner").setQuota("/quota/small", 1000, 4).commit();
     gfs.copy("/quota/outside/file", "/quota/small/file", false);
-    assertFails(ErrorCode.QUOTA_EXCEEDED, () -> gfs.rename("/quota/outside", "/quota/small/inner/moved"));
-    assertFails(ErrorCode.QUOTA_EXCEEDED, () -> gfs.snapshot("/quota/outside", "/quota/small/copy", false));
+    assertFails(
+        ErrorCode.QUOTA_EXCEEDED, () -> gfs.rename("/quota/outside", "/quota/small/inner/moved"));
+    assertFails(
+        ErrorCode.QUOTA_EXCEEDED, () -> gfs.snapshot("/quota/outside", "/quota/small/copy", false));
     assertFails(ErrorCode.QUOTA_EXCEEDED, () -> gfs.mkdirs("/quota/small/a/b/c"));
     gfs.batch().setQuota("/quota/small", 1, 1).commit();
     gfs.rename("/quota/small/file", "/quota/small/inner/file");
@@ -93,7 +109,12 @@ class NamespaceTest {
     for (String name : List.of("private", "shared", "closed/file")) {
       gfs.write("/modes/" + name, content);
     }
-    gfs.batch().setMode("/modes", 01777).setGroup("/modes/shared", "team").setMode("/modes/shared", 0640).setMode("/modes/closed/file", 0666).commit();
+    gfs.batch()
+        .setMode("/modes", 01777)
+        .setGroup("/modes/shared", "team")
+        .setMode("/modes/shared", 0640)
+        .setMode("/modes/closed/file", 0666)
+        .commit();
     try (Gfs guest = Gfs.connect(Profile.load(profile))) {
       assertThat(guest.read("/modes/shared")).isEqualTo(content);
       guest.write("/modes/own", content);
@@ -125,14 +146,29 @@ class NamespaceTest {
       gfs.write("/packed/" + name, name.repeat(5000).getBytes(UTF_8));
     }
     Masters masters = cluster.connect();
-    LocatedExtent b = masters.call(MasterProtocol.LOCATE, LocateRequest.newBuilder().setPath("/packed/b").build()).getExtents(0);
+    LocatedExtent b =
+        masters
+            .call(MasterProtocol.LOCATE, LocateRequest.newBuilder().setPath("/packed/b").build())
+            .getExtents(0);
     Endpoint node = masters.transport().endpoint(b.getChunk().getNodes(0).getAddress());
-    ReadRequest.Builder read = ReadRequest.newBuilder().setGrant(b.getChunk().getGrant()).setOffset(b.getExtent().getOffset()).setLength(5000);
-    try (dev.quarry.common.rpc.Reply<Nothing> reply = Futures.await(node.fetch(ChunkProtocol.READ, read.build()))) {
-      assertThat(reply.payload().toString(UTF_8)).contains("bbbbb").doesNotContain("aaaaa", "ccccc");
+    ReadRequest.Builder read =
+        ReadRequest.newBuilder()
+            .setGrant(b.getChunk().getGrant())
+            .setOffset(b.getExtent().getOffset())
+            .setLength(5000);
+    try (Reply<Nothing> reply =
+        Futures.await(node.fetch(ChunkProtocol.READ, read.build()))) {
+      assertThat(reply.payload().toString(UTF_8))
+          .contains("bbbbb")
+          .doesNotContain("aaaaa", "ccccc");
     }
-    assertFails(ErrorCode.PERMISSION_DENIED, () -> Futures.await(node.fetch(ChunkProtocol.READ, read.setLength(5001).build())));
-    assertFails(ErrorCode.PERMISSION_DENIED, () -> Futures.await(node.fetch(ChunkProtocol.READ, read.setLength(1).clearGrant().build())));
+    assertFails(
+        ErrorCode.PERMISSION_DENIED,
+        () -> Futures.await(node.fetch(ChunkProtocol.READ, read.setLength(5001).build())));
+    assertFails(
+        ErrorCode.PERMISSION_DENIED,
+        () ->
+            Futures.await(node.fetch(ChunkProtocol.READ, read.setLength(1).clearGrant().build())));
   }
 
   @Test
@@ -148,7 +184,8 @@ class NamespaceTest {
       gfs.rename("/stream/file", "/stream/renamed");
     }
     assertThat(gfs.read("/stream/snapshot")).isEqualTo(bytes(1, 100));
-    assertThat(gfs.read("/stream/renamed")).isEqualTo(com.google.common.primitives.Bytes.concat(bytes(1, 100), bytes(2, 100)));
+    assertThat(gfs.read("/stream/renamed"))
+        .isEqualTo(Bytes.concat(bytes(1, 100), bytes(2, 100)));
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.quarry.it.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.RateLimiter;
 import dev.quarry.common.Futures;
@@ -21,9 +24,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+
 class RecordAppendTest {
   private static final int WRITERS = 16;
   private static final String PADDING = "x".repeat(700);
@@ -45,7 +46,8 @@ class RecordAppendTest {
         Fixtures.eventually().until(() -> linesByWriter(gfs).size() == WRITERS);
         for (int round = 0; round < 3; round++) {
           String replica = tailOf(masters).getNodes(round % 2).getName();
-          cluster.kill(round == 1 ? new String[] {replica, cluster.leader()} : new String[] {replica});
+          cluster.kill(
+              round == 1 ? new String[] {replica, cluster.leader()} : new String[] {replica});
           long before = gfs.stat("/log").length();
           Fixtures.eventually().until(() -> gfs.stat("/log").length() > before + Fixtures.MB);
           cluster.startNodes();
@@ -57,7 +59,8 @@ class RecordAppendTest {
       List<Integer> acknowledged = counts.stream().map(Futures::await).toList();
       Map<Integer, List<Integer>> found = linesByWriter(gfs);
       for (int writer = 0; writer < WRITERS; writer++) {
-        assertThat(found.get(writer)).isEqualTo(IntStream.range(0, acknowledged.get(writer)).boxed().toList());
+        assertThat(found.get(writer))
+            .isEqualTo(IntStream.range(0, acknowledged.get(writer)).boxed().toList());
       }
     }
   }
@@ -76,7 +79,9 @@ class RecordAppendTest {
 
   private static LocatedChunk tailOf(Masters masters) {
     PathRequest log = PathRequest.newBuilder().setPath("/log").build();
-    return Fixtures.eventually().until(() -> masters.call(MasterProtocol.STAT, log), EntryInfo::hasTail).getTail();
+    return Fixtures.eventually()
+        .until(() -> masters.call(MasterProtocol.STAT, log), EntryInfo::hasTail)
+        .getTail();
   }
 
   private static Map<Integer, List<Integer>> linesByWriter(Gfs gfs) {
@@ -84,7 +89,9 @@ class RecordAppendTest {
     for (String line : new String(gfs.read("/log"), UTF_8).lines().toList()) {
       List<String> fields = Splitter.on(' ').splitToList(line);
       assertThat(fields).hasSize(3).endsWith(PADDING);
-      numbers.computeIfAbsent(Integer.valueOf(fields.get(0)), writer -> new ArrayList<>()).add(Integer.valueOf(fields.get(1)));
+      numbers
+          .computeIfAbsent(Integer.valueOf(fields.get(0)), writer -> new ArrayList<>())
+          .add(Integer.valueOf(fields.get(1)));
     }
     return numbers;
   }

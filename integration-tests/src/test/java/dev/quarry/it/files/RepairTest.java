@@ -1,5 +1,14 @@
 package dev.quarry.it.files;
 
+import static dev.quarry.it.files.Fixtures.MB;
+import static dev.quarry.it.files.Fixtures.assertFails;
+import static dev.quarry.it.files.Fixtures.awaitAllReplicas;
+import static dev.quarry.it.files.Fixtures.bytes;
+import static dev.quarry.it.files.Fixtures.eventually;
+import static dev.quarry.it.files.Fixtures.holders;
+import static dev.quarry.it.files.Fixtures.replicaFiles;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Iterables;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.proto.NodeInfo;
@@ -23,14 +32,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.quarry.it.files.Fixtures.MB;
-import static dev.quarry.it.files.Fixtures.assertFails;
-import static dev.quarry.it.files.Fixtures.awaitAllReplicas;
-import static dev.quarry.it.files.Fixtures.bytes;
-import static dev.quarry.it.files.Fixtures.eventually;
-import static dev.quarry.it.files.Fixtures.holders;
-import static dev.quarry.it.files.Fixtures.replicaFiles;
+import java.nio.file.attribute.FileTime;
 
 /** Disks rot and nodes die, and the cluster mends itself. Each test leaves all nodes up. */
 class RepairTest {
@@ -83,11 +85,15 @@ class RepairTest {
       truncate(replica(extent, ++turn % 3), 500_000);
     }
     for (boolean direct : List.of(true, false)) {
-      assertThat(new Gfs(cluster.connect(), Gfs.Options.DEFAULTS.withDirectReads(direct)).read("/rot")).isEqualTo(content);
+      assertThat(
+              new Gfs(cluster.connect(), Gfs.Options.DEFAULTS.withDirectReads(direct)).read("/rot"))
+          .isEqualTo(content);
     }
     eventually().until(() -> cluster.run("fs", "fsck", "--verify").status() == 0);
     for (FileExtent extent : gfs.locate("/rot")) {
-      assertThat(replica(extent, 0)).hasSameBinaryContentAs(replica(extent, 1)).hasSameBinaryContentAs(replica(extent, 2));
+      assertThat(replica(extent, 0))
+          .hasSameBinaryContentAs(replica(extent, 1))
+          .hasSameBinaryContentAs(replica(extent, 2));
     }
   }
 
@@ -109,14 +115,17 @@ class RepairTest {
     FileExtent extent = gfs.locate("/unread").get(0);
     byte[] good = Files.readAllBytes(replica(extent, 0));
     flipBit(replica(extent, 0), 1000);
-    Files.setLastModifiedTime(replica(extent, 0), java.nio.file.attribute.FileTime.fromMillis(0));
+    Files.setLastModifiedTime(replica(extent, 0), FileTime.fromMillis(0));
     cluster.kill(holders(extent).get(0));
     cluster.startNodes();
     eventually()
         .ignoreExceptions()
         .untilAsserted(
             () ->
-                assertThat(cluster.nodes().stream().filter(node -> node.startsWith("worker")).flatMap(node -> replicaFiles(cluster, node, extent.chunk()).stream()))
+                assertThat(
+                        cluster.nodes().stream()
+                            .filter(node -> node.startsWith("worker"))
+                            .flatMap(node -> replicaFiles(cluster, node, extent.chunk()).stream()))
                     .hasSize(3)
                     .allSatisfy(file -> assertThat(file).hasBinaryContent(good)));
   }
@@ -136,7 +145,10 @@ class RepairTest {
     assertThat(gfs.read("/through")).isEqualTo(content);
     awaitAllReplicas(gfs, "/through");
     cluster.startNodes();
-    eventually().untilAsserted(() -> assertThat(gfs.locate("/through")).allMatch(extent -> extent.nodes().size() == 3));
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(gfs.locate("/through")).allMatch(extent -> extent.nodes().size() == 3));
   }
 
   @Test
@@ -151,8 +163,12 @@ class RepairTest {
     Gfs preferringFirst = new Gfs(cluster.connect(), new Gfs.Options(first.getAddress(), false));
     assertThat(preferringFirst.read("/two")).isEqualTo(content);
     cluster.kill(holders(extent).toArray(String[]::new));
-    cluster.run("fs", "cat", "/two").fails(1, "/two", "chunk " + extent.chunk(), holders(extent).get(0), holders(extent).get(1));
-    assertThat(cluster.run("fs", "fsck").fails(1, "1 of them have no good one").out()).contains("/two");
+    cluster
+        .run("fs", "cat", "/two")
+        .fails(
+            1, "/two", "chunk " + extent.chunk(), holders(extent).get(0), holders(extent).get(1));
+    assertThat(cluster.run("fs", "fsck").fails(1, "1 of them have no good one").out())
+        .contains("/two");
     cluster.startNodes();
     assertThat(gfs.read("/two")).isEqualTo(content);
   }
@@ -168,7 +184,8 @@ class RepairTest {
     truncate(replica(tail, 0), 40_000);
     cluster.startNodes();
     doomed.close();
-    Appender heir = eventually().ignoreExceptions().until(() -> gfs.appender("/orphan"), Objects::nonNull);
+    Appender heir =
+        eventually().ignoreExceptions().until(() -> gfs.appender("/orphan"), Objects::nonNull);
     heir.append(new byte[] {1});
     out.write(7);
     assertFails(ErrorCode.LEASE_EXPIRED, out::close);
@@ -185,7 +202,11 @@ class RepairTest {
     gfs.write("/remnant", bytes(7, MB));
     long sparse = gfs.locate("/remnant").get(0).chunk();
     gfs.truncate("/remnant", 100_000);
-    eventually().until(() -> gfs.locate("/fragments").size() < 16 && gfs.locate("/remnant").get(0).chunk() != sparse);
+    eventually()
+        .until(
+            () ->
+                gfs.locate("/fragments").size() < 16
+                    && gfs.locate("/remnant").get(0).chunk() != sparse);
     assertThat(gfs.read("/fragments")).isEqualTo(expected.toByteArray());
     assertThat(gfs.read("/remnant")).isEqualTo(Arrays.copyOf(bytes(7, MB), 100_000));
   }
@@ -202,7 +223,9 @@ class RepairTest {
     cluster.ok("cluster", "rebalance");
     assertThat(replicaFiles(cluster, "worker-4", 0)).hasSizeGreaterThanOrEqualTo(8);
     gfs.setReplication("/spread", 2);
-    eventually().untilAsserted(() -> assertThat(gfs.locate("/spread")).allMatch(extent -> extent.nodes().size() == 2));
+    eventually()
+        .untilAsserted(
+            () -> assertThat(gfs.locate("/spread")).allMatch(extent -> extent.nodes().size() == 2));
     assertThat(gfs.read("/spread")).isEqualTo(content);
   }
 }

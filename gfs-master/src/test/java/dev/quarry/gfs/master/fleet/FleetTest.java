@@ -1,5 +1,9 @@
 package dev.quarry.gfs.master.fleet;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.quarry.gfs.master.fleet.SimulatedCluster.Node;
 import dev.quarry.gfs.master.schema.Member;
 import java.util.List;
 import java.util.Map;
@@ -7,9 +11,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.quarry.gfs.master.fleet.SimulatedCluster.Node;
 
 class FleetTest {
   private static final int UNTIL_DEAD = (int) SimulatedCluster.DEAD_AFTER.toSeconds();
@@ -29,7 +30,8 @@ class FleetTest {
   private void assertHealthy(int racks) {
     for (List<Node> holders : cluster.holders().values()) {
       assertThat(holders).hasSize(3);
-      assertThat(holders.stream().map(node -> node.info.getRack()).distinct().count()).isGreaterThanOrEqualTo(racks);
+      assertThat(holders.stream().map(node -> node.info.getRack()).distinct().count())
+          .isGreaterThanOrEqualTo(racks);
     }
     assertThat(cluster.fleet.report().getRepairBacklog()).isZero();
   }
@@ -38,12 +40,16 @@ class FleetTest {
   void twoThousandServersRepairALostRackFewestCopiesFirst() {
     populate(20, 100, 30_000);
     assertHealthy(2);
-    assertThat(cluster.nodes.values()).allSatisfy(node -> assertThat(node.replicas.size()).isBetween(15, 85));
+    assertThat(cluster.nodes.values())
+        .allSatisfy(node -> assertThat(node.replicas.size()).isBetween(15, 85));
 
     cluster.nodes.values().forEach(node -> node.up = !node.info.getRack().equals("r7"));
     Map<Long, List<Node>> survivors = cluster.holders();
     assertThat(survivors.values()).noneMatch(List::isEmpty);
-    Set<Long> lastCopies = survivors.keySet().stream().filter(id -> survivors.get(id).size() == 1).collect(Collectors.toSet());
+    Set<Long> lastCopies =
+        survivors.keySet().stream()
+            .filter(id -> survivors.get(id).size() == 1)
+            .collect(Collectors.toSet());
     cluster.run(UNTIL_DEAD - 1);
     assertThat(cluster.copies).isEmpty();
     cluster.run(3);
@@ -51,7 +57,8 @@ class FleetTest {
     assertThat(lastCopies).isNotEmpty().allMatch(id -> soonAfter.get(id).size() > 1);
     cluster.run(10);
     assertHealthy(2);
-    assertThat(cluster.copies).hasSize(survivors.values().stream().mapToInt(holders -> 3 - holders.size()).sum());
+    assertThat(cluster.copies)
+        .hasSize(survivors.values().stream().mapToInt(holders -> 3 - holders.size()).sum());
 
     cluster.nodes.values().forEach(node -> node.up = true);
     cluster.run(200);
@@ -64,7 +71,8 @@ class FleetTest {
       cluster.add("n" + i, "r", i < 10 ? 10_000 : 30_000);
     }
     IntStream.range(0, 2000).forEach(i -> cluster.write());
-    int onSmall = cluster.nodes.values().stream().limit(10).mapToInt(node -> node.replicas.size()).sum();
+    int onSmall =
+        cluster.nodes.values().stream().limit(10).mapToInt(node -> node.replicas.size()).sum();
     assertThat(onSmall).isBetween(1400, 1750);
   }
 
@@ -81,7 +89,8 @@ class FleetTest {
     assertThat(cluster.nodes.values()).allMatch(node -> node.replicas.containsKey(1L));
     good.forEach(node -> node.up = true);
     cluster.run(5);
-    assertThat(cluster.nodes.values().stream().filter(node -> node.replicas.containsKey(1L))).containsExactlyElementsOf(good);
+    assertThat(cluster.nodes.values().stream().filter(node -> node.replicas.containsKey(1L)))
+        .containsExactlyElementsOf(good);
   }
 
   @Test
@@ -115,8 +124,10 @@ class FleetTest {
   void writesGoOnDownToTwoServersAndNoFurther() {
     populate(1, 3, 0);
     cluster.fleet.disconnected(cluster.fleet.roster().named("n0"));
-    assertThat(cluster.chunks.get(cluster.write()).getPlacedList()).containsExactlyInAnyOrder("n1", "n2");
+    assertThat(cluster.chunks.get(cluster.write()).getPlacedList())
+        .containsExactlyInAnyOrder("n1", "n2");
     cluster.fleet.disconnected(cluster.fleet.roster().named("n1"));
-    assertThatThrownBy(cluster::write).hasMessage("1 of 3 chunkservers are up, and a write needs 2");
+    assertThatThrownBy(cluster::write)
+        .hasMessage("1 of 3 chunkservers are up, and a write needs 2");
   }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+
 /** The real {@link Fleet}, with chunkservers that are only sets of numbers, on a made-up clock. */
 final class SimulatedCluster {
   static final long CHUNK_BYTES = 64L << 20;
@@ -54,7 +55,10 @@ final class SimulatedCluster {
   }
 
   Node add(String name, String rack, long capacityInChunks) {
-    Node node = new Node(NodeInfo.newBuilder().setName(name).setRack(rack).build(), capacityInChunks * CHUNK_BYTES);
+    Node node =
+        new Node(
+            NodeInfo.newBuilder().setName(name).setRack(rack).build(),
+            capacityInChunks * CHUNK_BYTES);
     nodes.put(name, node);
     fleet.enrol(Member.newBuilder().setNode(node.info).build());
     beat(node);
@@ -69,7 +73,11 @@ final class SimulatedCluster {
 
   long write() {
     long id = chunks.size() + 1L;
-    Chunk.Builder chunk = Chunk.newBuilder().setSealed(true).setLength(CHUNK_BYTES).addUses(Chunk.Use.newBuilder().setReplication(3).setBytes(CHUNK_BYTES));
+    Chunk.Builder chunk =
+        Chunk.newBuilder()
+            .setSealed(true)
+            .setLength(CHUNK_BYTES)
+            .addUses(Chunk.Use.newBuilder().setReplication(3).setBytes(CHUNK_BYTES));
     for (Server server : fleet.choosePipeline(3, CHUNK_BYTES, "")) {
       chunk.addPlaced(server.name);
       nodes.get(server.name).put(id, CHUNK_BYTES);
@@ -109,7 +117,9 @@ final class SimulatedCluster {
   private boolean carryOut(Order order) {
     if (order instanceof Order.Copy copy) {
       copies.add(copy);
-      boolean possible = nodeOf(copy.target()).up && copy.sources().stream().anyMatch(source -> has(source, copy.chunk()));
+      boolean possible =
+          nodeOf(copy.target()).up
+              && copy.sources().stream().anyMatch(source -> has(source, copy.chunk()));
       if (possible) {
         nodeOf(copy.target()).put(copy.chunk(), copy.length());
       }
@@ -141,12 +151,22 @@ final class SimulatedCluster {
     }
     long used = node.replicas.size() * CHUNK_BYTES;
     Heartbeat.Builder beat =
-        Heartbeat.newBuilder().setNode(node.info).setRegistration(node.registration).setSequence(node.sequence++)
-            .setSpace(Space.newBuilder().setUsedBytes(used).setFreeBytes(node.capacity - used).setReplicas(node.replicas.size()));
+        Heartbeat.newBuilder()
+            .setNode(node.info)
+            .setRegistration(node.registration)
+            .setSequence(node.sequence++)
+            .setSpace(
+                Space.newBuilder()
+                    .setUsedBytes(used)
+                    .setFreeBytes(node.capacity - used)
+                    .setReplicas(node.replicas.size()));
     List<Chunk> records = new ArrayList<>();
     for (long id : node.changed) {
       boolean present = node.replicas.containsKey(id);
-      beat.addReplicasBuilder().setChunk(id).setLength(node.replicas.getOrDefault(id, 0L)).setState(present ? ReplicaReport.State.GOOD : ReplicaReport.State.GONE);
+      beat.addReplicasBuilder()
+          .setChunk(id)
+          .setLength(node.replicas.getOrDefault(id, 0L))
+          .setState(present ? ReplicaReport.State.GOOD : ReplicaReport.State.GONE);
       records.add(chunks.get(id));
     }
     node.changed.clear();
