@@ -57,8 +57,12 @@ final class AppendService {
 
   void sealIdleReplicas() throws IOException {
     opened.removeIf(replica -> replica.open() == null);
-for (Replica replica : opened) { OpenReplica open = replica.open();
-      if (open != null && open.isIdleFor(LONGEST_IDLE)) { store.seal(replica); } }
+    for (Replica replica : opened) {
+      OpenReplica open = replica.open();
+      if (open != null && open.isIdleFor(LONGEST_IDLE)) {
+        store.seal(replica);
+      }
+    }
   }
 
   private CompletableFuture<AppendReply> append(Call call, AppendRequest request) {

@@ -45,8 +45,8 @@ final class OpenReplica {
   synchronized CompletableFuture<AppendReply> append(
       AppendRequest request, ByteBuf blocks, int count) {
     lastUsedNanos = System.nanoTime();
-    // An empty chunk takes any record. Tiny ones fill it by their headers and markers.
-    boolean full = length > 0 && (length + count > capacity || blockBytes > 2 * capacity);
+    // Tiny records fill a chunk by their headers and markers.
+    boolean full = !fits(count) || blockBytes > 2 * capacity;
     if (!request.hasOffset() && (full || refusing)) {
       refusing = true;
       // The refusal leads to a seal, which must not catch earlier records half-way.
@@ -54,7 +54,7 @@ final class OpenReplica {
     }
     if (request.hasOffset() && request.getOffset() != length) {
       throw new QuarryException(ErrorCode.SEALED, "an earlier append to the chunk went missing");
-    } else if (length > 0 && length + count > capacity) {
+    } else if (!fits(count)) {
       throw new QuarryException(ErrorCode.LIMIT_EXCEEDED, "the append does not fit in the chunk");
     }
     place(blocks);
@@ -98,6 +98,11 @@ final class OpenReplica {
     try (writer) {
       writer.finishAt(durable());
     }
+  }
+
+  /** Where chunks are set small, a large record may stick out, or small ones would starve it. */
+  private boolean fits(int count) {
+    return count > capacity / 4 ? length < capacity : length + count <= capacity;
   }
 
   private ReplicaWriter.Mark durable() {

@@ -10,15 +10,15 @@ import dev.quarry.common.proto.NodeInfo;
 import dev.quarry.gfs.FileExtent;
 import dev.quarry.gfs.Gfs;
 import dev.quarry.it.harness.TestCluster;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.assertj.core.api.ThrowableAssert;
-import java.io.File;
+import org.awaitility.core.ConditionFactory;
 
 /** What the file system's tests have in common. */
 final class Fixtures {
@@ -50,8 +50,7 @@ final class Fixtures {
         .pollInterval(Duration.ofMillis(100));
   }
 
-  static void assertFails(
-      ErrorCode code, ThrowableAssert.ThrowingCallable work) {
+  static void assertFails(ErrorCode code, ThrowableAssert.ThrowingCallable work) {
     assertThatThrownBy(work)
         .satisfies(
             thrown ->
@@ -62,8 +61,7 @@ final class Fixtures {
   static List<Path> replicaFiles(TestCluster cluster, String node, long chunk) {
     String prefix = chunk == 0 ? "" : HexFormat.of().toHexDigits(chunk);
     // Unlike Files.walk, listFiles does not mind files that vanish meanwhile.
-    return Stream.of(
-            cluster.data(node).resolve("chunks").toFile().listFiles(File::isDirectory))
+    return Stream.of(cluster.data(node).resolve("chunks").toFile().listFiles(File::isDirectory))
         .flatMap(folder -> Stream.of(folder.listFiles()))
         .filter(file -> file.getName().startsWith(prefix))
         .map(File::toPath)

@@ -6,11 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.Futures;
 import dev.quarry.common.proto.Nothing;
 import dev.quarry.common.rpc.Endpoint;
 import dev.quarry.common.rpc.Masters;
+import dev.quarry.common.rpc.Reply;
 import dev.quarry.common.security.Profile;
 import dev.quarry.gfs.Appender;
 import dev.quarry.gfs.Batch;
@@ -29,8 +31,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.quarry.common.rpc.Reply;
-import com.google.common.primitives.Bytes;
 
 class NamespaceTest {
   private final TestCluster cluster = TestCluster.shared();
@@ -156,8 +156,7 @@ class NamespaceTest {
             .setGrant(b.getChunk().getGrant())
             .setOffset(b.getExtent().getOffset())
             .setLength(5000);
-    try (Reply<Nothing> reply =
-        Futures.await(node.fetch(ChunkProtocol.READ, read.build()))) {
+    try (Reply<Nothing> reply = Futures.await(node.fetch(ChunkProtocol.READ, read.build()))) {
       assertThat(reply.payload().toString(UTF_8))
           .contains("bbbbb")
           .doesNotContain("aaaaa", "ccccc");
@@ -184,8 +183,7 @@ class NamespaceTest {
       gfs.rename("/stream/file", "/stream/renamed");
     }
     assertThat(gfs.read("/stream/snapshot")).isEqualTo(bytes(1, 100));
-    assertThat(gfs.read("/stream/renamed"))
-        .isEqualTo(Bytes.concat(bytes(1, 100), bytes(2, 100)));
+    assertThat(gfs.read("/stream/renamed")).isEqualTo(Bytes.concat(bytes(1, 100), bytes(2, 100)));
   }
 
   @Test

@@ -87,7 +87,7 @@ final class Locations {
     int[] slots =
         new int[(Long.SIZE - Long.numberOfLeadingZeros(packed) + SLOT_BITS - 1) / SLOT_BITS];
     for (int i = 0; i < slots.length; i++) {
-      slots[i] = (int) (packed >> i * SLOT_BITS) & (MAX_SLOTS - 1);
+      slots[i] = (int) (packed >> (i * SLOT_BITS)) & (MAX_SLOTS - 1);
     }
     return slots;
   }
@@ -100,7 +100,7 @@ final class Locations {
     }
     long packed = 0;
     for (int i = 0; i < count; i++) {
-      packed |= (long) slots[i] << i * SLOT_BITS;
+      packed |= (long) slots[i] << (i * SLOT_BITS);
     }
     long before = count == 0 ? shard(chunk).remove(chunk) : shard(chunk).put(chunk, packed);
     if (before < 0) {
