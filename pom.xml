@@ -15,6 +15,7 @@
     <module>gfs-client</module>
     <module>gfs-master</module>
     <module>gfs-chunkserver</module>
+    <module>chubby-lite</module>
     <module>mr-api</module>
     <module>mr-master</module>
     <module>mr-worker</module>
@@ -56,6 +57,16 @@
       <dependency>
         <groupId>dev.quarry</groupId>
         <artifactId>gfs-chunkserver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quarry</groupId>
+        <artifactId>chubby-lite-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.quarry</groupId>
+        <artifactId>chubby-lite-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

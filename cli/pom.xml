@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.quarry</groupId>
+      <artifactId>chubby-lite-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.quarry</groupId>
       <artifactId>mr-master</artifactId>
     </dependency>
     <dependency>
