@@ -5,6 +5,7 @@ import dev.quarry.cli.cluster.NodeCommands;
 import dev.quarry.cli.demo.DemoCommand;
 import dev.quarry.cli.fs.FsCommands;
 import dev.quarry.cli.job.JobCommands;
+import dev.quarry.cli.lock.LockCommands;
 import dev.quarry.cli.shell.Installation;
 import dev.quarry.cli.shell.Output;
 import dev.quarry.cli.shell.Shell;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Option;
   ClusterCommands.class,
   FsCommands.class,
   JobCommands.class,
+  LockCommands.class,
   NodeCommands.class,
   UserCommands.class,
   CompletionCommand.class,

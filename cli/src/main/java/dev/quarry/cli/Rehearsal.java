@@ -41,6 +41,10 @@ public final class Rehearsal {
           "job run sort --input /rehearsal/text --output /rehearsal/sorted --reducers 2",
           "job run grep --pattern f.w --input /rehearsal/text --output /rehearsal/matches",
           "fs rm -r /rehearsal",
+          "lock run /rehearsal -- true",
+          "lock write /rehearsal text --force",
+          "lock cat /rehearsal",
+          "lock ls -l",
           "user token");
 
   private Rehearsal() {}

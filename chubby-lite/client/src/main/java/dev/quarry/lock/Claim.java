@@ -1,5 +1,7 @@
 package dev.quarry.lock;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
 import dev.quarry.lock.proto.AcquireReply;
@@ -9,7 +11,7 @@ import dev.quarry.lock.wire.LockProtocol;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 /** One request for a lock, from asking to giving it up. */
 final class Claim {
   private final SessionCalls calls;
@@ -23,7 +25,12 @@ final class Claim {
   }
 
   Optional<Lock> acquire(String path, LockOptions options, Duration timeout) {
-    AcquireRequest.Builder request = AcquireRequest.newBuilder().setClaim(handle).setPath(path).setShared(options.shared()).setLabel(options.label());
+    AcquireRequest.Builder request =
+        AcquireRequest.newBuilder()
+            .setClaim(handle)
+            .setPath(path)
+            .setShared(options.shared())
+            .setLabel(options.label());
     if (options.delay() != null) {
       request.setDelayMillis(options.delay().toMillis());
     }

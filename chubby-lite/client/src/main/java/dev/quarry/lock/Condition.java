@@ -1,7 +1,10 @@
 package dev.quarry.lock;
 
 import dev.quarry.lock.proto.Preconditions;
-/** What must be true for a write or delete to take effect. The master checks it in the same step. */
+
+/**
+ * What must be true for a write or delete to take effect. The master checks it in the same step.
+ */
 public final class Condition {
   public static final Condition ALWAYS = new Condition(Preconditions.getDefaultInstance());
 

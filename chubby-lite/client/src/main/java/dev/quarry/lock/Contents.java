@@ -3,6 +3,7 @@ package dev.quarry.lock;
 import com.google.protobuf.ByteString;
 import dev.quarry.lock.proto.ReadReply;
 import java.util.Optional;
+
 /**
  * A whole file.
  *
@@ -14,6 +15,8 @@ public record Contents(ByteString bytes, long generation) {
   }
 
   static Optional<Contents> of(ReadReply reply) {
-    return reply.getGeneration() == 0 ? Optional.empty() : Optional.of(new Contents(reply.getContent(), reply.getGeneration()));
+    return reply.getGeneration() == 0
+        ? Optional.empty()
+        : Optional.of(new Contents(reply.getContent(), reply.getGeneration()));
   }
 }

@@ -3,6 +3,7 @@ package dev.quarry.lock;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import java.util.Optional;
+
 /** Chooses one leader among the processes that use the same path: the holder of its lock. */
 public final class Election {
   private final LockClient client;
@@ -13,7 +14,9 @@ public final class Election {
     this.path = path;
   }
 
-  /** Waits until this candidate leads, which it does until the lock is closed or the session ends. */
+  /**
+   * Waits until this candidate leads, which it does until the lock is closed or the session ends.
+   */
   public Lock campaign(Session session, String name) {
     return session.lock(path, LockOptions.EXCLUSIVE.withLabel(name));
   }

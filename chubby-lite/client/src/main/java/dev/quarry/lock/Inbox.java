@@ -11,6 +11,7 @@ import dev.quarry.lock.proto.OpenReply;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** Takes the news that keep-alives bring to a session's cache and watches. Thread-safe. */
 final class Inbox {
   private static final long CACHE_BYTES = 32L * Units.MB;
@@ -27,7 +28,10 @@ final class Inbox {
   }
 
   synchronized KeepAliveRequest.Builder acknowledgement() {
-    return KeepAliveRequest.newBuilder().setTerm(term).setRevision(revision).setInvalidation(invalidation);
+    return KeepAliveRequest.newBuilder()
+        .setTerm(term)
+        .setRevision(revision)
+        .setInvalidation(invalidation);
   }
 
   synchronized void receive(KeepAliveReply reply) {
@@ -68,8 +72,12 @@ final class Inbox {
   synchronized void cache(String path, Contents contents, long epochBeforeReading) {
     if (epochBeforeReading == cacheEpoch) {
       if (cache == null) {
-        cache = CacheBuilder.newBuilder().concurrencyLevel(1).maximumWeight(CACHE_BYTES)
-            .weigher((String key, Contents value) -> key.length() + value.bytes().size()).build();
+        cache =
+            CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(CACHE_BYTES)
+                .weigher((String key, Contents value) -> key.length() + value.bytes().size())
+                .build();
       }
       cache.put(path, contents);
     }

@@ -1,6 +1,7 @@
 package dev.quarry.lock;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+
 /** A granted lock. It is held until it is closed or its session ends. */
 public final class Lock implements AutoCloseable {
   private final Claim claim;

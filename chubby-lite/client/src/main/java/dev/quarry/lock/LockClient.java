@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+
 /**
  * The lock service: a tree of small files, each of which is also a lock. Files need no session;
  * locks, watches, ephemeral files and the cache do.
@@ -71,7 +72,10 @@ public final class LockClient implements AutoCloseable {
 
   /** The file as the master has it now, or nothing if there is none. */
   public Optional<Contents> read(String path) {
-    return Contents.of(masters.call(LockProtocol.READ, ReadRequest.newBuilder().setPath(LockPaths.normalize(path)).build()));
+    return Contents.of(
+        masters.call(
+            LockProtocol.READ,
+            ReadRequest.newBuilder().setPath(LockPaths.normalize(path)).build()));
   }
 
   /** Creates or replaces a file, makes its folders, and returns its new generation. */
@@ -84,12 +88,20 @@ public final class LockClient implements AutoCloseable {
   }
 
   long write(String path, byte[] content, Condition condition, long session) {
-    WriteRequest request = WriteRequest.newBuilder().setPath(LockPaths.normalize(path)).setContent(ByteString.copyFrom(content)).setPreconditions(condition.message).setSession(session).build();
+    WriteRequest request =
+        WriteRequest.newBuilder()
+            .setPath(LockPaths.normalize(path))
+            .setContent(ByteString.copyFrom(content))
+            .setPreconditions(condition.message)
+            .setSession(session)
+            .build();
     LockLimits.checkContent(request.getContent());
     return masters.call(LockProtocol.WRITE, request).getGeneration();
   }
 
-  /** Writes only if the file is at this generation, or absent for 0. Returns the new one if it did. */
+  /**
+   * Writes only if the file is at this generation, or absent for 0. Returns the new one if it did.
+   */
   public OptionalLong compareAndSet(String path, long generation, byte[] content) {
     try {
       return OptionalLong.of(write(path, content, Condition.generation(generation)));
@@ -107,7 +119,12 @@ public final class LockClient implements AutoCloseable {
   }
 
   public void delete(String path, Condition condition) {
-    masters.call(LockProtocol.DELETE, DeleteRequest.newBuilder().setPath(LockPaths.normalize(path)).setPreconditions(condition.message).build());
+    masters.call(
+        LockProtocol.DELETE,
+        DeleteRequest.newBuilder()
+            .setPath(LockPaths.normalize(path))
+            .setPreconditions(condition.message)
+            .build());
   }
 
   public void mkdirs(String path) {
@@ -135,7 +152,13 @@ public final class LockClient implements AutoCloseable {
 
   /** Sets the read and write bits, such as {@code 0660}, and the group unless that is empty. */
   public void setAccess(String path, int mode, String group) {
-    masters.call(LockProtocol.SET_ACL, AclRequest.newBuilder().setPath(LockPaths.normalize(path)).setMode(mode).setGroup(group).build());
+    masters.call(
+        LockProtocol.SET_ACL,
+        AclRequest.newBuilder()
+            .setPath(LockPaths.normalize(path))
+            .setMode(mode)
+            .setGroup(group)
+            .build());
   }
 
   /** Whether the grant that gave this sequencer still stands. Once false, it stays false. */
@@ -146,7 +169,8 @@ public final class LockClient implements AutoCloseable {
   /** Closes the sessions that are still open. */
   @Override
   public void close() {
-    List<CompletableFuture<Nothing>> closing = List.copyOf(sessions).stream().map(Session::startClosing).toList();
+    List<CompletableFuture<Nothing>> closing =
+        List.copyOf(sessions).stream().map(Session::startClosing).toList();
     try {
       Futures.awaitEnd(Futures.all(closing), Session.CLOSE_PATIENCE);
     } finally {

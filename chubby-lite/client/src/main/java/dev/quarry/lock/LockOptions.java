@@ -2,11 +2,13 @@ package dev.quarry.lock;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How to hold a lock.
  *
  * @param label shown to all who look at the lock, such as the holder's address
- * @param delay how long the lock stays unavailable if the holder's session expires; null for the cluster's {@code lock.delay}
+ * @param delay how long the lock stays unavailable if the holder's session expires; null for the
+ *     cluster's {@code lock.delay}
  */
 public record LockOptions(boolean shared, String label, @Nullable Duration delay) {
   public static final LockOptions EXCLUSIVE = new LockOptions(false, "", null);

@@ -2,6 +2,7 @@ package dev.quarry.lock;
 
 import dev.quarry.lock.proto.Fence;
 import dev.quarry.lock.wire.LockPaths;
+
 /**
  * Proof of one grant of a lock, to be passed to whatever the lock protects.
  *

@@ -1,5 +1,7 @@
 package dev.quarry.lock;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
@@ -20,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+
 /**
  * A client's standing with the lock service, renewed in the background. Its locks, watches and
  * ephemeral files end with it. Thread-safe.
@@ -67,7 +69,10 @@ public final class Session implements AutoCloseable {
     return lease.state();
   }
 
-  /** Tells the listener the present state and each later one, on a thread that all of the client's listeners share. */
+  /**
+   * Tells the listener the present state and each later one, on a thread that all of the client's
+   * listeners share.
+   */
   public void onStateChange(Consumer<SessionState> listener) {
     lease.addListener(listener);
   }
@@ -85,7 +90,8 @@ public final class Session implements AutoCloseable {
   /** As {@link #lock}, but gives up after the timeout, which may be zero. */
   public Optional<Lock> tryLock(String path, LockOptions options, Duration timeout) {
     Duration bounded = Collections.min(List.of(timeout, FOREVER));
-    return new Claim(calls, lease, nextHandle()).acquire(LockPaths.normalize(path), options, bounded);
+    return new Claim(calls, lease, nextHandle())
+        .acquire(LockPaths.normalize(path), options, bounded);
   }
 
   /** Creates a file that is deleted when this session ends, and returns its generation. */
@@ -108,7 +114,10 @@ public final class Session implements AutoCloseable {
       return Optional.of(cached);
     }
     long epoch = inbox.cacheEpoch();
-    ReadReply reply = client.masters.call(LockProtocol.READ, ReadRequest.newBuilder().setPath(normal).setCachingSession(id).build());
+    ReadReply reply =
+        client.masters.call(
+            LockProtocol.READ,
+            ReadRequest.newBuilder().setPath(normal).setCachingSession(id).build());
     Optional<Contents> contents = Contents.of(reply);
     if (reply.getCacheable()) {
       inbox.cache(normal, contents.orElseThrow(), epoch);
@@ -116,14 +125,19 @@ public final class Session implements AutoCloseable {
     return contents;
   }
 
-  /** Reports each later change to the path and to the entries directly in it. It need not exist yet. */
+  /**
+   * Reports each later change to the path and to the entries directly in it. It need not exist yet.
+   */
   public Watch watch(String path) {
     Handle handle = nextHandle();
-    WatchRequest request = WatchRequest.newBuilder().setWatch(handle).setPath(LockPaths.normalize(path)).build();
-    Watch watch = new Watch(() -> {
-      inbox.removeWatch(handle.getId());
-      calls.send(LockProtocol.UNWATCH, handle);
-    });
+    WatchRequest request =
+        WatchRequest.newBuilder().setWatch(handle).setPath(LockPaths.normalize(path)).build();
+    Watch watch =
+        new Watch(
+            () -> {
+              inbox.removeWatch(handle.getId());
+              calls.send(LockProtocol.UNWATCH, handle);
+            });
     inbox.addWatch(handle.getId(), watch);
     CompletableFuture<Nothing> registered = calls.send(LockProtocol.WATCH, request);
     try {
@@ -158,17 +172,21 @@ public final class Session implements AutoCloseable {
   /** One call is always at the master, which answers early when it has news. */
   private void keepAlive() {
     Moment asked = Moment.now();
-    KeepAliveRequest request = inbox.acknowledgement().setSession(id).setWaitMillis(lease.spareMillis()).build();
-    calls.send(LockProtocol.KEEP_ALIVE.withTimeout(lease.callTimeout()), request)
-        .thenAccept(reply -> {
-          inbox.receive(reply);
-          lease.renew(asked, reply.getLeaseMillis());
-          keepAlive();
-        })
-        .whenComplete((done, failure) -> {
-          if (failure != null) {
-            lease.end(QuarryException.from(failure));
-          }
-        });
+    KeepAliveRequest request =
+        inbox.acknowledgement().setSession(id).setWaitMillis(lease.spareMillis()).build();
+    calls
+        .send(LockProtocol.KEEP_ALIVE.withTimeout(lease.callTimeout()), request)
+        .thenAccept(
+            reply -> {
+              inbox.receive(reply);
+              lease.renew(asked, reply.getLeaseMillis());
+              keepAlive();
+            })
+        .whenComplete(
+            (done, failure) -> {
+              if (failure != null) {
+                lease.end(QuarryException.from(failure));
+              }
+            });
   }
 }

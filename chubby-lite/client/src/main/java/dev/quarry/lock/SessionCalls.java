@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+
 /** Makes a session's calls, all harmless to repeat, for as long as the session lasts. */
 final class SessionCalls {
   private static final Duration PAUSE = Duration.ofMillis(100);
@@ -25,7 +26,8 @@ final class SessionCalls {
   }
 
   /** Fails only if a master refuses the call or the session ends. */
-  <Q extends MessageLite, R extends MessageLite> CompletableFuture<R> send(Method<Q, R> method, Q request) {
+  <Q extends MessageLite, R extends MessageLite> CompletableFuture<R> send(
+      Method<Q, R> method, Q request) {
     CompletableFuture<R> result = new CompletableFuture<>();
     open.add(result);
     result.whenComplete((reply, failure) -> open.remove(result));
@@ -33,24 +35,28 @@ final class SessionCalls {
     return result;
   }
 
-  private <Q extends MessageLite, R extends MessageLite> void attempt(Method<Q, R> method, Q request, CompletableFuture<R> result) {
+  private <Q extends MessageLite, R extends MessageLite> void attempt(
+      Method<Q, R> method, Q request, CompletableFuture<R> result) {
     if (lease.ended().isDone()) {
       result.completeExceptionally(lease.ended().join());
       return;
     }
-    masters.callAsync(method, request).whenComplete((reply, thrown) -> {
-      if (thrown == null) {
-        result.complete(reply);
-        return;
-      }
-      QuarryException failure = QuarryException.from(thrown);
-      if (failure.code().isTransient()) {
-        Futures.after(PAUSE).thenRun(() -> attempt(method, request, result));
-      } else if (failure.code() == ErrorCode.LEASE_EXPIRED) {
-        lease.end(failure);
-      } else {
-        result.completeExceptionally(failure);
-      }
-    });
+    masters
+        .callAsync(method, request)
+        .whenComplete(
+            (reply, thrown) -> {
+              if (thrown == null) {
+                result.complete(reply);
+                return;
+              }
+              QuarryException failure = QuarryException.from(thrown);
+              if (failure.code().isTransient()) {
+                Futures.after(PAUSE).thenRun(() -> attempt(method, request, result));
+              } else if (failure.code() == ErrorCode.LEASE_EXPIRED) {
+                lease.end(failure);
+              } else {
+                result.completeExceptionally(failure);
+              }
+            });
   }
 }

@@ -1,5 +1,8 @@
 package dev.quarry.lock;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
@@ -13,8 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 /**
  * The client's estimate of its lease. It runs from when a request was sent, and the master's from
  * when that arrived, so the client always doubts its locks before the master gives them away.
@@ -114,7 +116,9 @@ final class SessionLease {
   /** Runs when the lease or the grace period would end, had nothing renewed it. */
   private void review() {
     if (remainingMillis() + graceMillis <= 0) {
-      end(new QuarryException(ErrorCode.LEASE_EXPIRED, "the session has expired: no master answered in time"));
+      end(
+          new QuarryException(
+              ErrorCode.LEASE_EXPIRED, "the session has expired: no master answered in time"));
     } else {
       synchronized (this) {
         announce();

@@ -2,10 +2,12 @@ package dev.quarry.lock;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How to run a session.
  *
- * @param lease how long the session outlives its last keep-alive; null for the cluster's {@code lock.lease}
+ * @param lease how long the session outlives its last keep-alive; null for the cluster's {@code
+ *     lock.lease}
  * @param caches whether {@link Session#read} keeps what it reads
  */
 public record SessionOptions(@Nullable Duration lease, boolean caches) {

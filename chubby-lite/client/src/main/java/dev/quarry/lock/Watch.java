@@ -1,5 +1,7 @@
 package dev.quarry.lock;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import java.time.Duration;
@@ -7,7 +9,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 /**
  * The changes to a path: each once and in order, across broken connections and fail-overs. A watch
  * never skips a change. If it cannot go on, it gives those that it has and then fails.
@@ -58,7 +60,10 @@ public final class Watch implements AutoCloseable {
   /** Returns false if the watch has failed and takes no more. */
   synchronized boolean offer(Change change) {
     if (unread.size() == MAX_UNREAD) {
-      fail(new QuarryException(ErrorCode.LIMIT_EXCEEDED, "the watch's reader fell " + MAX_UNREAD + " changes behind"));
+      fail(
+          new QuarryException(
+              ErrorCode.LIMIT_EXCEEDED,
+              "the watch's reader fell " + MAX_UNREAD + " changes behind"));
     }
     if (failure == null) {
       unread.add(change);

@@ -10,6 +10,8 @@ import dev.quarry.gfs.chunkserver.ChunkServer;
 import dev.quarry.gfs.chunkserver.ChunkServerSettings;
 import dev.quarry.gfs.master.GfsMaster;
 import dev.quarry.gfs.master.GfsSettings;
+import dev.quarry.lock.server.LockService;
+import dev.quarry.lock.server.LockSettings;
 import dev.quarry.mr.master.JobMaster;
 import dev.quarry.mr.master.JobMasterSettings;
 import dev.quarry.mr.worker.TaskWorker;
@@ -27,6 +29,7 @@ public final class Roles {
     all.addAll(StoreSettings.ALL);
     all.addAll(GfsSettings.ALL);
     all.addAll(ChunkServerSettings.ALL);
+    all.addAll(LockSettings.ALL);
     all.addAll(JobMasterSettings.ALL);
     all.addAll(TaskWorkerSettings.ALL);
     return all;
@@ -40,6 +43,7 @@ public final class Roles {
     GfsMaster files = new GfsMaster(node, store);
     membership.awaitWorkers("file system", files::knowsWorker);
     services.add(files);
+    services.add(new LockService(node, store));
     JobMaster jobs = new JobMaster(node, store);
     membership.awaitWorkers("job scheduler", jobs::knowsWorker);
     services.add(jobs);

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.settings.Units;
+
 /** The limits that no setting changes. */
 public final class LockLimits {
   public static final int FILE_BYTES = 256 * Units.KB;
@@ -17,7 +18,8 @@ public final class LockLimits {
   /** Refuses an amount beyond the limit. {@code what} is a plural, such as "bytes in a path". */
   public static void check(long amount, long limit, String what) {
     if (amount > limit) {
-      throw new QuarryException(ErrorCode.LIMIT_EXCEEDED, "the lock service allows at most " + limit + " " + what);
+      throw new QuarryException(
+          ErrorCode.LIMIT_EXCEEDED, "the lock service allows at most " + limit + " " + what);
     }
   }
 

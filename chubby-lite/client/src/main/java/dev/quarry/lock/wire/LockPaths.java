@@ -1,10 +1,12 @@
 package dev.quarry.lock.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Paths in the lock service's tree. All methods but {@link #normalize} take normal paths. */
 public final class LockPaths {
   public static final String ROOT = "/";
@@ -18,7 +20,8 @@ public final class LockPaths {
     byte[] bytes = path.getBytes(UTF_8);
     LockLimits.check(bytes.length, LockLimits.PATH_BYTES, "bytes in a path");
     if (path.isEmpty() || path.contains("\0") || !path.equals(new String(bytes, UTF_8))) {
-      throw new QuarryException(ErrorCode.INVALID_ARGUMENT, "a path is Unicode text, not empty and without NUL");
+      throw new QuarryException(
+          ErrorCode.INVALID_ARGUMENT, "a path is Unicode text, not empty and without NUL");
     }
     List<String> names = NAMES.splitToList(path);
     if (names.contains(".") || names.contains("..")) {

@@ -15,10 +15,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+
 /**
  * Which sessions cache which files. A change to a cached file waits until each has dropped it or
- * has ended. None of this is logged, so a new leader takes every caching session to hold every
- * file until it hears that the cache was emptied.
+ * has ended. None of this is logged, so a new leader takes every caching session to hold every file
+ * until it hears that the cache was emptied.
  */
 final class Caches {
   private static final int FILES_PER_SESSION = 10_000;
@@ -67,9 +68,12 @@ final class Caches {
     }
   }
 
-  /** Whether the session may cache the file. Not while a writer waits, which could otherwise starve. */
+  /**
+   * Whether the session may cache the file. Not while a writer waits, which could otherwise starve.
+   */
   boolean admit(LiveSession session, String path) {
-    boolean room = session.cachedFiles.size() < FILES_PER_SESSION || session.cachedFiles.contains(path);
+    boolean room =
+        session.cachedFiles.size() < FILES_PER_SESSION || session.cachedFiles.contains(path);
     if (!session.stored.getCaches() || !room || waitingWriters.contains(path)) {
       return false;
     }

@@ -11,10 +11,15 @@ import dev.quarry.lock.wire.LockPaths;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** Looks up the rows of the tree. */
 final class Entries {
   /** Anyone may make an entry in the root. */
-  private static final Metadata ROOT = Metadata.newBuilder().setFolder(true).setAcl(Permission.privateTo(Identity.admin()).toBuilder().setMode(0666)).build();
+  private static final Metadata ROOT =
+      Metadata.newBuilder()
+          .setFolder(true)
+          .setAcl(Permission.privateTo(Identity.admin()).toBuilder().setMode(0666))
+          .build();
 
   private Entries() {}
 
@@ -52,7 +57,8 @@ final class Entries {
   static Map<String, Metadata> children(View view, String folder, String after, int limit) {
     Key prefix = Key.of(folder + '\0');
     Map<String, Metadata> children = new LinkedHashMap<>();
-    for (Row<Metadata> row : view.scan(Tables.ENTRIES, prefix, prefix.plus(after).successor(), limit)) {
+    for (Row<Metadata> row :
+        view.scan(Tables.ENTRIES, prefix, prefix.plus(after).successor(), limit)) {
       children.put(LockPaths.child(folder, row.key().stringFrom(prefix.length())), row.value());
     }
     return children;

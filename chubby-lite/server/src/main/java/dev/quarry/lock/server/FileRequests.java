@@ -1,5 +1,7 @@
 package dev.quarry.lock.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.proto.Nothing;
@@ -24,7 +26,7 @@ import dev.quarry.lock.server.proto.StoredContent;
 import dev.quarry.lock.wire.LockLimits;
 import dev.quarry.lock.wire.LockPaths;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** Answers the requests about files: checks them, and then reads or changes the tree. */
 final class FileRequests {
   private static final int PAGE_ENTRIES = 200;
@@ -52,10 +54,17 @@ final class FileRequests {
     Entries.checkFile(path, file);
     Permission.READ.check(caller, path, file);
     // An ephemeral file is never cached, so the end of a session waits for nobody.
-    boolean cacheable = request.getCachingSession() != 0 && file.getSession() == 0
-        && caches.admit(sessions.require(transaction, caller, request.getCachingSession()), path);
+    boolean cacheable =
+        request.getCachingSession() != 0
+            && file.getSession() == 0
+            && caches.admit(
+                sessions.require(transaction, caller, request.getCachingSession()), path);
     StoredContent stored = requireNonNull(transaction.get(Tables.CONTENTS, Key.of(path)));
-    return ReadReply.newBuilder().setGeneration(file.getGeneration()).setContent(stored.getContent()).setCacheable(cacheable).build();
+    return ReadReply.newBuilder()
+        .setGeneration(file.getGeneration())
+        .setContent(stored.getContent())
+        .setCacheable(cacheable)
+        .build();
   }
 
   Status stat(Transaction transaction, Identity caller, PathRequest request) {
@@ -130,7 +139,8 @@ final class FileRequests {
     }
     Metadata entry = Entries.require(transaction, caller, path);
     if (!caller.isAdmin() && !caller.name().equals(entry.getAcl().getOwner())) {
-      throw new QuarryException(ErrorCode.PERMISSION_DENIED, "only its owner may change who can use " + path);
+      throw new QuarryException(
+          ErrorCode.PERMISSION_DENIED, "only its owner may change who can use " + path);
     }
     caches.requireUncached(path, entry);
     Acl.Builder acl = entry.getAcl().toBuilder().setMode(request.getMode() & 0666);
@@ -146,16 +156,26 @@ final class FileRequests {
       return tree.createFile(transaction, caller, path, request.getContent(), 0);
     }
     LiveSession session = sessions.require(transaction, caller, request.getSession());
-    LockLimits.check(session.ephemeralFiles.size() + 1, LockLimits.EPHEMERAL_FILES_PER_SESSION, "ephemeral files in a session");
+    LockLimits.check(
+        session.ephemeralFiles.size() + 1,
+        LockLimits.EPHEMERAL_FILES_PER_SESSION,
+        "ephemeral files in a session");
     long generation = tree.createFile(transaction, caller, path, request.getContent(), session.id);
     session.ephemeralFiles.add(path);
     return generation;
   }
 
-  private void check(Transaction transaction, Identity caller, Preconditions wanted, String path, @Nullable Metadata entry) {
+  private void check(
+      Transaction transaction,
+      Identity caller,
+      Preconditions wanted,
+      String path,
+      @Nullable Metadata entry) {
     Fence fence = wanted.getFence();
     if (wanted.hasFence() && !locks.check(transaction, caller, fence).getHeld()) {
-      throw new QuarryException(ErrorCode.LEASE_EXPIRED, fence.getPath() + " is not held under sequencer " + fence.getSequencer());
+      throw new QuarryException(
+          ErrorCode.LEASE_EXPIRED,
+          fence.getPath() + " is not held under sequencer " + fence.getSequencer());
     }
     long generation = entry == null ? 0 : entry.getGeneration();
     if (!wanted.hasGeneration() || wanted.getGeneration() == generation) {
@@ -164,8 +184,12 @@ final class FileRequests {
     if (wanted.getGeneration() == 0) {
       throw new QuarryException(ErrorCode.ALREADY_EXISTS, path + " already exists");
     }
-    throw new QuarryException(ErrorCode.PRECONDITION_FAILED,
-        path + (entry == null ? " does not exist" : " is at generation " + generation + ", not " + wanted.getGeneration()));
+    throw new QuarryException(
+        ErrorCode.PRECONDITION_FAILED,
+        path
+            + (entry == null
+                ? " does not exist"
+                : " is at generation " + generation + ", not " + wanted.getGeneration()));
   }
 
   private Status status(Transaction transaction, Identity caller, String path, Metadata entry) {

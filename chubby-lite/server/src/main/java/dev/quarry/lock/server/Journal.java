@@ -23,6 +23,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
+
 /**
  * Numbers the changes and tells the watches. A watched change is stored, once however many watch
  * it, until all have acknowledged it, so a new leader can send what the old one could not. A change
@@ -54,7 +55,9 @@ final class Journal {
     long revision = Revisions.next(transaction);
     String parent = LockPaths.parent(path);
     if (watchers.containsKey(path) || watchers.containsKey(parent)) {
-      StoredChange.Builder builder = StoredChange.newBuilder().setNotice(Notice.newBuilder().setRevision(revision).setKind(kind).setPath(path));
+      StoredChange.Builder builder =
+          StoredChange.newBuilder()
+              .setNotice(Notice.newBuilder().setRevision(revision).setKind(kind).setPath(path));
       Metadata folder = Entries.get(transaction, parent);
       if (folder != null) {
         builder.setFolder(folder.getAcl());
@@ -70,13 +73,18 @@ final class Journal {
     LiveSession session = sessions.require(transaction, caller, request.getWatch().getSession());
     long id = request.getWatch().getId();
     if (transaction.get(Tables.WATCHES, Key.of(session.id, id)) == null) {
-      LockLimits.check(session.watches.size() + 1, maxWatches, "watches in a session (lock.max-watches)");
+      LockLimits.check(
+          session.watches.size() + 1, maxWatches, "watches in a session (lock.max-watches)");
       String path = LockPaths.normalize(request.getPath());
       Metadata entry = Entries.find(transaction, caller, path);
       if (entry != null) {
         Permission.READ.check(caller, path, entry);
       }
-      StoredWatch watch = StoredWatch.newBuilder().setPath(path).setSinceRevision(Revisions.last(transaction)).build();
+      StoredWatch watch =
+          StoredWatch.newBuilder()
+              .setPath(path)
+              .setSinceRevision(Revisions.last(transaction))
+              .build();
       transaction.put(Tables.WATCHES, Key.of(session.id, id), watch);
       add(session, id, watch);
     }
@@ -102,8 +110,14 @@ final class Journal {
 
   /** Deletes the changes that every session has acknowledged. */
   void trim(Transaction transaction) {
-    long needed = sessions.all().stream().mapToLong(session -> session.mailbox.oldestRevision()).min().orElse(Long.MAX_VALUE);
-    for (int i = 0; i < ROWS_PER_TRIM && !storedRevisions.isEmpty() && storedRevisions.element() < needed; i++) {
+    long needed =
+        sessions.all().stream()
+            .mapToLong(session -> session.mailbox.oldestRevision())
+            .min()
+            .orElse(Long.MAX_VALUE);
+    for (int i = 0;
+        i < ROWS_PER_TRIM && !storedRevisions.isEmpty() && storedRevisions.element() < needed;
+        i++) {
       transaction.delete(Tables.CHANGES, Key.of(storedRevisions.remove()));
     }
   }
@@ -117,11 +131,17 @@ final class Journal {
     Notice notice = change.getNotice();
     storedRevisions.add(notice.getRevision());
     Map<LiveSession, Notice.Builder> notices = new HashMap<>();
-    for (Watcher watcher : Sets.union(watchers.get(notice.getPath()), watchers.get(LockPaths.parent(notice.getPath())))) {
-      if (watcher.sinceRevision() < notice.getRevision() && Permission.READ.isGranted(watcher.session().owner, change.getFolder())) {
-        notices.computeIfAbsent(watcher.session(), session -> notice.toBuilder()).addWatches(watcher.id());
+    for (Watcher watcher :
+        Sets.union(
+            watchers.get(notice.getPath()), watchers.get(LockPaths.parent(notice.getPath())))) {
+      if (watcher.sinceRevision() < notice.getRevision()
+          && Permission.READ.isGranted(watcher.session().owner, change.getFolder())) {
+        notices
+            .computeIfAbsent(watcher.session(), session -> notice.toBuilder())
+            .addWatches(watcher.id());
       }
     }
-    notices.forEach((session, addressed) -> session.mailbox.post(addressed.build(), clock.getAsLong()));
+    notices.forEach(
+        (session, addressed) -> session.mailbox.post(addressed.build(), clock.getAsLong()));
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+
 /** A session as the leader sees it. Its deadline is not logged: each leader starts it afresh. */
 final class LiveSession {
   final long id;

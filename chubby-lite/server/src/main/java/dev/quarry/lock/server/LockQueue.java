@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+
 /** One lock that is in use: who holds it, and who waits in which order. */
 final class LockQueue {
   /** A session's request for the lock. */
@@ -46,7 +47,10 @@ final class LockQueue {
     }
   }
 
-  private static final Comparator<Claim> ARRIVAL = Comparator.<Claim>comparingLong(claim -> claim.ticket).thenComparingLong(claim -> claim.session.id).thenComparingLong(claim -> claim.id);
+  private static final Comparator<Claim> ARRIVAL =
+      Comparator.<Claim>comparingLong(claim -> claim.ticket)
+          .thenComparingLong(claim -> claim.session.id)
+          .thenComparingLong(claim -> claim.id);
 
   final String path;
 
@@ -62,13 +66,17 @@ final class LockQueue {
     this.path = path;
   }
 
-  /** The first waiter, if the lock can be granted to it. Nobody passes it, so a writer cannot starve. */
+  /**
+   * The first waiter, if the lock can be granted to it. Nobody passes it, so a writer cannot
+   * starve.
+   */
   @Nullable Claim next() {
     if (waiters.isEmpty() || delayedUntilMillis != 0) {
       return null;
     }
     Claim first = waiters.first();
-    boolean fits = holds.isEmpty() || (first.hold.getShared() && holds.firstEntry().getValue().getShared());
+    boolean fits =
+        holds.isEmpty() || (first.hold.getShared() && holds.firstEntry().getValue().getShared());
     return fits ? first : null;
   }
 

@@ -1,5 +1,8 @@
 package dev.quarry.lock.server;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.google.common.util.concurrent.AbstractIdleService;
 import com.google.protobuf.MessageLite;
 import dev.quarry.common.NotLeaderException;
@@ -19,8 +22,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 /** The lock service as a role of a master. Each request is one transaction of the store. */
 public final class LockService extends AbstractIdleService implements Leadership {
   /** How late a lease or a lock-delay may end. No request waits for a tick otherwise. */
@@ -60,22 +62,36 @@ public final class LockService extends AbstractIdleService implements Leadership
     serve(LockProtocol.CHECK, term -> term.locks, Locks::check);
     serve(LockProtocol.WATCH, term -> term.journal, Journal::watch);
     serve(LockProtocol.UNWATCH, term -> term.journal, Journal::unwatch);
-    server.serve(LockProtocol.KEEP_ALIVE, (call, request) -> park(transaction -> current().sessions.keepAlive(transaction, call.caller(), request)));
-    server.serve(LockProtocol.ACQUIRE, (call, request) -> {
-      CompletableFuture<?> disconnected = call.disconnected();
-      return park(transaction -> current().locks.acquire(transaction, call.caller(), request, () -> !disconnected.isDone()));
-    });
-    server.serve(LockProtocol.CLOSE, (call, handle) -> store.locked(() -> current().close(call.caller(), handle.getSession())));
+    server.serve(
+        LockProtocol.KEEP_ALIVE,
+        (call, request) ->
+            park(transaction -> current().sessions.keepAlive(transaction, call.caller(), request)));
+    server.serve(
+        LockProtocol.ACQUIRE,
+        (call, request) -> {
+          CompletableFuture<?> disconnected = call.disconnected();
+          return park(
+              transaction ->
+                  current()
+                      .locks
+                      .acquire(transaction, call.caller(), request, () -> !disconnected.isDone()));
+        });
+    server.serve(
+        LockProtocol.CLOSE,
+        (call, handle) -> store.locked(() -> current().close(call.caller(), handle.getSession())));
   }
 
   @Override
   protected void startUp() {
     store.addListener(this);
-    Threads.repeat(timer, TICK, () -> {
-      if (store.term() != 0) {
-        store.locked(() -> current().tick());
-      }
-    });
+    Threads.repeat(
+        timer,
+        TICK,
+        () -> {
+          if (store.term() != 0) {
+            store.locked(() -> current().tick());
+          }
+        });
   }
 
   @Override
@@ -85,7 +101,8 @@ public final class LockService extends AbstractIdleService implements Leadership
 
   @Override
   public void gained(Transaction transaction) {
-    state = new LockState(store, transaction, settings, () -> NANOSECONDS.toMillis(System.nanoTime()));
+    state =
+        new LockState(store, transaction, settings, () -> NANOSECONDS.toMillis(System.nanoTime()));
   }
 
   @Override
@@ -103,11 +120,18 @@ public final class LockService extends AbstractIdleService implements Leadership
     return state;
   }
 
-  private <P, Q extends MessageLite, R extends MessageLite> void serve(Method<Q, R> method, Function<LockState, P> part, Handler<P, Q, R> handler) {
-    server.serve(method, (call, request) -> {
-      Function<Transaction, R> work = transaction -> handler.handle(part.apply(current()), transaction, call.caller(), request);
-      return method.once() ? pastCaches(() -> store.runOnce(call.requestId(), method.replyParser(), work)) : store.run(work);
-    });
+  private <P, Q extends MessageLite, R extends MessageLite> void serve(
+      Method<Q, R> method, Function<LockState, P> part, Handler<P, Q, R> handler) {
+    server.serve(
+        method,
+        (call, request) -> {
+          Function<Transaction, R> work =
+              transaction ->
+                  handler.handle(part.apply(current()), transaction, call.caller(), request);
+          return method.once()
+              ? pastCaches(() -> store.runOnce(call.requestId(), method.replyParser(), work))
+              : store.run(work);
+        });
   }
 
   /** For a transaction that may leave its call waiting for a later one. */
@@ -117,14 +141,21 @@ public final class LockService extends AbstractIdleService implements Leadership
 
   /** Runs a change, and again once the caches that stood in its way are clear. */
   private <R> CompletableFuture<R> pastCaches(Supplier<CompletableFuture<R>> change) {
-    return change.get().exceptionallyCompose(thrown -> {
-      if (!(thrown instanceof Caches.StillCached cached)) {
-        return failedFuture(thrown);
-      }
-      return cached.cleared.thenComposeAsync(done -> store.locked(() -> {
-        cached.stopWaiting.run();
-        return pastCaches(change);
-      }), timer);
-    });
+    return change
+        .get()
+        .exceptionallyCompose(
+            thrown -> {
+              if (!(thrown instanceof Caches.StillCached cached)) {
+                return failedFuture(thrown);
+              }
+              return cached.cleared.thenComposeAsync(
+                  done ->
+                      store.locked(
+                          () -> {
+                            cached.stopWaiting.run();
+                            return pastCaches(change);
+                          }),
+                  timer);
+            });
   }
 }

@@ -1,5 +1,8 @@
 package dev.quarry.lock.server;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.quarry.common.NotLeaderException;
 import dev.quarry.common.proto.Nothing;
 import dev.quarry.common.security.Identity;
@@ -12,9 +15,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-/** The service's memory for one term: rebuilt from the store when that begins, and dropped whole. */
+
+/**
+ * The service's memory for one term: rebuilt from the store when that begins, and dropped whole.
+ */
 final class LockState {
   /** A longer gap between ticks means that this master stood still, and heard no keep-alive. */
   private static final long STALL_MILLIS = 500;
@@ -44,7 +48,9 @@ final class LockState {
     files = new FileRequests(tree, sessions, locks, caches);
   }
 
-  /** Does what the passing of time calls for. Runs under the store's lock, outside any transaction. */
+  /**
+   * Does what the passing of time calls for. Runs under the store's lock, outside any transaction.
+   */
   CompletableFuture<Nothing> tick() {
     long now = clock.getAsLong();
     long stalledMillis = now - lastTickMillis > STALL_MILLIS ? now - lastTickMillis : 0;
@@ -78,10 +84,11 @@ final class LockState {
       steps.add(transaction -> journal.remove(transaction, session, watch));
     }
     for (String path : session.ephemeralFiles) {
-      steps.add(transaction -> {
-        tree.delete(transaction, path, requireNonNull(Entries.get(transaction, path)));
-        session.ephemeralFiles.remove(path);
-      });
+      steps.add(
+          transaction -> {
+            tree.delete(transaction, path, requireNonNull(Entries.get(transaction, path)));
+            session.ephemeralFiles.remove(path);
+          });
     }
     for (LockQueue.Claim claim : session.claims.values()) {
       steps.add(transaction -> locks.withdraw(transaction, claim, expired));
@@ -104,10 +111,12 @@ final class LockState {
   private CompletableFuture<Nothing> runInOrder(List<Consumer<Transaction>> steps) {
     CompletableFuture<Nothing> last = completedFuture(Nothing.getDefaultInstance());
     for (Consumer<Transaction> step : steps) {
-      last = store.run(transaction -> {
-        step.accept(transaction);
-        return Nothing.getDefaultInstance();
-      });
+      last =
+          store.run(
+              transaction -> {
+                step.accept(transaction);
+                return Nothing.getDefaultInstance();
+              });
       if (last.isCompletedExceptionally()) {
         break;
       }

@@ -1,5 +1,8 @@
 package dev.quarry.lock.server;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import dev.quarry.common.proto.Nothing;
@@ -18,6 +21,7 @@ import dev.quarry.lock.proto.Metadata;
 import dev.quarry.lock.proto.Notice;
 import dev.quarry.lock.proto.Status;
 import dev.quarry.lock.proto.Verdict;
+import dev.quarry.lock.server.LockQueue.Claim;
 import dev.quarry.lock.server.proto.StoredDelay;
 import dev.quarry.lock.wire.LockLimits;
 import dev.quarry.lock.wire.LockPaths;
@@ -32,13 +36,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import dev.quarry.lock.server.LockQueue.Claim;
 
 /**
  * Grants and releases locks. Holds and lock-delays are logged. Waiters are not, so that a busy lock
- * costs one commit for each holder; they bring their tickets to a new leader, which restores the order.
+ * costs one commit for each holder; they bring their tickets to a new leader, which restores the
+ * order.
  */
 final class Locks {
   /** Keeps a transaction small. {@link #settleOverdue} grants the rest. */
@@ -56,7 +58,13 @@ final class Locks {
   private final Set<LockQueue> unsettled = new HashSet<>();
   private long lastTicket;
 
-  Locks(View view, Settings settings, LongSupplier clock, Sessions sessions, Tree tree, Journal journal) {
+  Locks(
+      View view,
+      Settings settings,
+      LongSupplier clock,
+      Sessions sessions,
+      Tree tree,
+      Journal journal) {
     this.sessions = sessions;
     this.tree = tree;
     this.journal = journal;
@@ -64,7 +72,8 @@ final class Locks {
     defaultDelayMillis = (int) settings.get(LockSettings.DELAY).toMillis();
     for (Row<Hold> row : Tables.all(view, Tables.HOLDS)) {
       Hold hold = row.value();
-      Claim claim = new Claim(sessions.get(row.key().longAt(0)), row.key().longAt(Long.BYTES), 0, hold);
+      Claim claim =
+          new Claim(sessions.get(row.key().longAt(0)), row.key().longAt(Long.BYTES), 0, hold);
       claim.session.claims.put(claim.id, claim);
       queue(hold.getPath()).holds.put(hold.getSequencer(), hold);
     }
@@ -75,7 +84,8 @@ final class Locks {
     }
   }
 
-  CompletableFuture<AcquireReply> acquire(Transaction transaction, Identity caller, AcquireRequest request, BooleanSupplier connected) {
+  CompletableFuture<AcquireReply> acquire(
+      Transaction transaction, Identity caller, AcquireRequest request, BooleanSupplier connected) {
     LiveSession session = sessions.require(transaction, caller, request.getClaim().getSession());
     Claim claim = session.claims.get(request.getClaim().getId());
     if (claim == null) {
@@ -89,7 +99,7 @@ final class Locks {
     } else if (request.getWaitMillis() == 0) {
       Revisions.awaitCommitted(transaction);
       withdraw(transaction, claim, false);
-    } else if (request.getTicket() != 0) {
+    } else if (request.getTicket() != 0 && session.claims.containsKey(claim.id)) {
       claim.reply.complete(standing);
       claim.reply = new CompletableFuture<>();
       long waitMillis = Math.min(request.getWaitMillis(), LockProtocol.LONGEST_WAIT.toMillis());
@@ -99,7 +109,8 @@ final class Locks {
   }
 
   Nothing release(Transaction transaction, Identity caller, Handle handle) {
-    Claim claim = sessions.require(transaction, caller, handle.getSession()).claims.get(handle.getId());
+    Claim claim =
+        sessions.require(transaction, caller, handle.getSession()).claims.get(handle.getId());
     if (claim == null) {
       Revisions.awaitCommitted(transaction);
     } else {
@@ -121,8 +132,12 @@ final class Locks {
       transaction.delete(Tables.HOLDS, claim.key());
       journal.record(transaction, Notice.Kind.UNLOCKED, queue.path);
       if (expired && claim.hold.getDelayMillis() > 0) {
-        queue.delayedUntilMillis = Math.max(queue.delayedUntilMillis, transaction.now() + claim.hold.getDelayMillis());
-        transaction.put(Tables.DELAYS, Key.of(queue.path), StoredDelay.newBuilder().setUntilMillis(queue.delayedUntilMillis).build());
+        queue.delayedUntilMillis =
+            Math.max(queue.delayedUntilMillis, transaction.now() + claim.hold.getDelayMillis());
+        transaction.put(
+            Tables.DELAYS,
+            Key.of(queue.path),
+            StoredDelay.newBuilder().setUntilMillis(queue.delayedUntilMillis).build());
       }
     } else {
       dismiss(queue, claim);
@@ -137,7 +152,9 @@ final class Locks {
       Permission.READ.check(caller, path, entry);
     }
     LockQueue queue = find(transaction, path);
-    return Verdict.newBuilder().setHeld(queue != null && queue.holds.containsKey(fence.getSequencer())).build();
+    return Verdict.newBuilder()
+        .setHeld(queue != null && queue.holds.containsKey(fence.getSequencer()))
+        .build();
   }
 
   boolean isInUse(Transaction transaction, String path) {
@@ -147,21 +164,29 @@ final class Locks {
   void describe(Transaction transaction, String path, Status.Builder status) {
     LockQueue queue = find(transaction, path);
     if (queue != null) {
-      Iterables.limit(queue.holds.values(), HOLDS_SHOWN).forEach(hold -> status.addHolds(hold.toBuilder().clearPath()));
+      Iterables.limit(queue.holds.values(), HOLDS_SHOWN)
+          .forEach(hold -> status.addHolds(hold.toBuilder().clearPath()));
       status.setWaiters(queue.waiters.size());
     }
   }
 
   /** One step for each lock whose delay may be over, or that has more to grant. */
   List<Consumer<Transaction>> settleOverdue() {
-    return unsettled.stream().<Consumer<Transaction>>map(queue -> transaction -> settle(transaction, queue)).toList();
+    return unsettled.stream()
+        .<Consumer<Transaction>>map(queue -> transaction -> settle(transaction, queue))
+        .toList();
   }
 
-  private Claim enqueue(Transaction transaction, Identity caller, LiveSession session, AcquireRequest request) {
+  private Claim enqueue(
+      Transaction transaction, Identity caller, LiveSession session, AcquireRequest request) {
     String path = LockPaths.normalize(request.getPath());
     LockLimits.check(request.getLabelBytes().size(), LockLimits.LABEL_BYTES, "bytes in a label");
-    LockLimits.check(session.claims.size() + 1, LockLimits.CLAIMS_PER_SESSION, "locks in a session");
-    int delayMillis = request.hasDelayMillis() ? LockSettings.chosenMillis(LockSettings.DELAY, request.getDelayMillis()) : defaultDelayMillis;
+    LockLimits.check(
+        session.claims.size() + 1, LockLimits.CLAIMS_PER_SESSION, "locks in a session");
+    int delayMillis =
+        request.hasDelayMillis()
+            ? LockSettings.chosenMillis(LockSettings.DELAY, request.getDelayMillis())
+            : defaultDelayMillis;
     Metadata entry = Entries.find(transaction, caller, path);
     if (entry == null) {
       tree.createFile(transaction, caller, path, ByteString.EMPTY, 0);
@@ -170,8 +195,19 @@ final class Locks {
     }
     // Tickets follow the wall clock, so that those of different leaders compare.
     lastTicket = Math.max(lastTicket + 1, transaction.now() * TICKETS_PER_MILLISECOND);
-    Hold hold = Hold.newBuilder().setPath(path).setShared(request.getShared()).setLabel(request.getLabel()).setDelayMillis(delayMillis).build();
-    Claim claim = new Claim(session, request.getClaim().getId(), request.getTicket() == 0 ? lastTicket : request.getTicket(), hold);
+    Hold hold =
+        Hold.newBuilder()
+            .setPath(path)
+            .setShared(request.getShared())
+            .setLabel(request.getLabel())
+            .setDelayMillis(delayMillis)
+            .build();
+    Claim claim =
+        new Claim(
+            session,
+            request.getClaim().getId(),
+            request.getTicket() == 0 ? lastTicket : request.getTicket(),
+            hold);
     session.claims.put(claim.id, claim);
     queue(path).waiters.add(claim);
     return claim;
@@ -184,7 +220,9 @@ final class Locks {
       transaction.delete(Tables.DELAYS, Key.of(queue.path));
     }
     int grants = 0;
-    for (Claim next = queue.next(); next != null && grants < GRANTS_PER_TRANSACTION; next = queue.next()) {
+    for (Claim next = queue.next();
+        next != null && grants < GRANTS_PER_TRANSACTION;
+        next = queue.next()) {
       if (next.session.isAliveAt(clock.getAsLong()) && next.connected.getAsBoolean()) {
         grant(transaction, queue, next);
         grants++;

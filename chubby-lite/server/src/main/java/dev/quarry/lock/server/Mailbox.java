@@ -1,5 +1,7 @@
 package dev.quarry.lock.server;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.google.common.collect.Iterables;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.proto.Nothing;
@@ -9,14 +11,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 /** What a session has yet to acknowledge, and the keep-alive that waits to carry it there. */
 final class Mailbox {
   private static final int ITEMS_PER_REPLY = 1000;
 
   private record Posted(Notice notice, long millis) {}
 
-  private record Invalidation(long number, String path, long millis, CompletableFuture<Nothing> dropped) {}
+  private record Invalidation(
+      long number, String path, long millis, CompletableFuture<Nothing> dropped) {}
 
   private record Parked(KeepAliveReply lease, CompletableFuture<KeepAliveReply> reply) {}
 
@@ -57,7 +60,9 @@ final class Mailbox {
 
   /** The last time at which the client owed no acknowledgement that it still owes. */
   long caughtUpMillis(long nowMillis) {
-    return Math.min(notices.isEmpty() ? nowMillis : notices.element().millis(), invalidations.isEmpty() ? nowMillis : invalidations.element().millis());
+    return Math.min(
+        notices.isEmpty() ? nowMillis : notices.element().millis(),
+        invalidations.isEmpty() ? nowMillis : invalidations.element().millis());
   }
 
   /** Gives the lease back, with the news, as soon as there is any or the wait is over. */
@@ -83,8 +88,10 @@ final class Mailbox {
   private void answer() {
     if (parked != null) {
       KeepAliveReply.Builder reply = parked.lease().toBuilder();
-      Iterables.limit(notices, ITEMS_PER_REPLY).forEach(posted -> reply.addNotices(posted.notice()));
-      Iterables.limit(invalidations, ITEMS_PER_REPLY).forEach(stale -> reply.addStalePaths(stale.path()).setInvalidation(stale.number()));
+      Iterables.limit(notices, ITEMS_PER_REPLY)
+          .forEach(posted -> reply.addNotices(posted.notice()));
+      Iterables.limit(invalidations, ITEMS_PER_REPLY)
+          .forEach(stale -> reply.addStalePaths(stale.path()).setInvalidation(stale.number()));
       parked.reply().complete(reply.build());
       parked = null;
     }

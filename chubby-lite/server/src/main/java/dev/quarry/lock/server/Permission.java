@@ -6,7 +6,11 @@ import dev.quarry.common.security.Identity;
 import dev.quarry.lock.proto.Acl;
 import dev.quarry.lock.proto.Metadata;
 import java.util.Locale;
-/** What a mode's bits allow. Reading a folder is looking into it; writing a file includes locking it. */
+
+/**
+ * What a mode's bits allow. Reading a folder is looking into it; writing a file includes locking
+ * it.
+ */
 enum Permission {
   READ(4),
   WRITE(2);
@@ -28,8 +32,15 @@ enum Permission {
 
   void check(Identity caller, String path, Metadata entry) {
     if (!isGranted(caller, entry.getAcl())) {
-      throw new QuarryException(ErrorCode.PERMISSION_DENIED,
-          caller.name() + " may not " + name().toLowerCase(Locale.ROOT) + " " + path + ", which belongs to " + entry.getAcl().getOwner());
+      throw new QuarryException(
+          ErrorCode.PERMISSION_DENIED,
+          caller.name()
+              + " may not "
+              + name().toLowerCase(Locale.ROOT)
+              + " "
+              + path
+              + ", which belongs to "
+              + entry.getAcl().getOwner());
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.quarry.consensus.Key;
 import dev.quarry.consensus.Transaction;
 import dev.quarry.consensus.View;
 import dev.quarry.lock.server.proto.StoredHeader;
+
 /** The one counter from which generations, sequencers and session ids come. */
 final class Revisions {
   static final int FORMAT = 1;
@@ -14,7 +15,10 @@ final class Revisions {
 
   static long next(Transaction transaction) {
     long revision = last(transaction) + 1;
-    transaction.put(Tables.HEADER, Key.EMPTY, StoredHeader.newBuilder().setFormat(FORMAT).setRevision(revision).build());
+    transaction.put(
+        Tables.HEADER,
+        Key.EMPTY,
+        StoredHeader.newBuilder().setFormat(FORMAT).setRevision(revision).build());
     return revision;
   }
 
@@ -34,7 +38,9 @@ final class Revisions {
   static void checkFormat(View view) {
     StoredHeader header = view.get(Tables.HEADER, Key.EMPTY);
     if (header != null && header.getFormat() > FORMAT) {
-      throw new QuarryException(ErrorCode.UNSUPPORTED, "the locks are stored in format " + header.getFormat() + ", which needs a newer Quarry");
+      throw new QuarryException(
+          ErrorCode.UNSUPPORTED,
+          "the locks are stored in format " + header.getFormat() + ", which needs a newer Quarry");
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.quarry.lock.server;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.quarry.common.ErrorCode;
@@ -23,7 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Opens sessions and renews their leases. Keep-alives are not logged, so a new leader gives every
  * session a whole lease, which outlasts any that an earlier leader granted.
@@ -57,17 +59,32 @@ final class Sessions {
   }
 
   OpenReply open(Transaction transaction, Identity caller, OpenRequest request) {
-    LockLimits.check(owners.count(caller.name()) + 1, maxPerUser, "sessions for one user (lock.max-sessions)");
-    int leaseMillis = request.hasLeaseMillis() ? LockSettings.chosenMillis(LockSettings.LEASE, request.getLeaseMillis()) : defaultLeaseMillis;
-    StoredSession stored = StoredSession.newBuilder().setOwner(caller.claims()).setLeaseMillis(leaseMillis).setCaches(request.getCaches()).build();
+    LockLimits.check(
+        owners.count(caller.name()) + 1, maxPerUser, "sessions for one user (lock.max-sessions)");
+    int leaseMillis =
+        request.hasLeaseMillis()
+            ? LockSettings.chosenMillis(LockSettings.LEASE, request.getLeaseMillis())
+            : defaultLeaseMillis;
+    StoredSession stored =
+        StoredSession.newBuilder()
+            .setOwner(caller.claims())
+            .setLeaseMillis(leaseMillis)
+            .setCaches(request.getCaches())
+            .build();
     long id = Revisions.next(transaction);
     transaction.put(Tables.SESSIONS, Key.of(id), stored);
     add(id, stored);
-    return OpenReply.newBuilder().setSession(id).setTerm(term).setLeaseMillis(leaseMillis).setGraceMillis(graceMillis).build();
+    return OpenReply.newBuilder()
+        .setSession(id)
+        .setTerm(term)
+        .setLeaseMillis(leaseMillis)
+        .setGraceMillis(graceMillis)
+        .build();
   }
 
   /** A lease runs from the oldest news not acknowledged, so a client that ignores news expires. */
-  CompletableFuture<KeepAliveReply> keepAlive(Transaction transaction, Identity caller, KeepAliveRequest request) {
+  CompletableFuture<KeepAliveReply> keepAlive(
+      Transaction transaction, Identity caller, KeepAliveRequest request) {
     LiveSession session = require(transaction, caller, request.getSession());
     boolean knowsThisTerm = request.getTerm() == term;
     session.mailbox.acknowledgeNotices(request.getRevision());
@@ -80,8 +97,13 @@ final class Sessions {
     int leaseMillis = session.stored.getLeaseMillis();
     session.deadlineMillis = Math.max(session.deadlineMillis, from + leaseMillis);
     // A deadline that a stall has moved may lie beyond what the next leader will wait for.
-    KeepAliveReply lease = KeepAliveReply.newBuilder().setTerm(term).setLeaseMillis(Math.min(leaseMillis, session.deadlineMillis - now)).build();
-    return session.mailbox.park(lease, knowsThisTerm ? Math.min(request.getWaitMillis(), leaseMillis) : 0);
+    KeepAliveReply lease =
+        KeepAliveReply.newBuilder()
+            .setTerm(term)
+            .setLeaseMillis(Math.min(leaseMillis, session.deadlineMillis - now))
+            .build();
+    return session.mailbox.park(
+        lease, knowsThisTerm ? Math.min(request.getWaitMillis(), leaseMillis) : 0);
   }
 
   /** The caller's own session, if it has not ended. */
@@ -118,11 +140,13 @@ final class Sessions {
   void markEnded(Transaction transaction, LiveSession session) {
     session.ended = true;
     Revisions.next(transaction);
-    transaction.put(Tables.SESSIONS, Key.of(session.id), session.stored.toBuilder().setEnded(true).build());
-    transaction.afterCommit(() -> {
-      caches.forget(session);
-      session.mailbox.close(LiveSession.expired());
-    });
+    transaction.put(
+        Tables.SESSIONS, Key.of(session.id), session.stored.toBuilder().setEnded(true).build());
+    transaction.afterCommit(
+        () -> {
+          caches.forget(session);
+          session.mailbox.close(LiveSession.expired());
+        });
   }
 
   void remove(Transaction transaction, LiveSession session) {

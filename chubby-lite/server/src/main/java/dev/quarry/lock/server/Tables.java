@@ -17,6 +17,7 @@ import dev.quarry.lock.server.proto.StoredHeader;
 import dev.quarry.lock.server.proto.StoredSession;
 import dev.quarry.lock.server.proto.StoredWatch;
 import java.util.List;
+
 /** The lock service's tables, described in docs/formats/locks.md. */
 final class Tables {
   static final Table<StoredHeader> HEADER = table('v', StoredHeader.parser());

@@ -9,6 +9,7 @@ import dev.quarry.lock.proto.Metadata;
 import dev.quarry.lock.proto.Notice;
 import dev.quarry.lock.server.proto.StoredContent;
 import dev.quarry.lock.wire.LockPaths;
+
 /** Changes the rows of the tree, and tells the journal. It keeps nothing in memory. */
 final class Tree {
   private final Journal journal;
@@ -18,12 +19,15 @@ final class Tree {
   }
 
   /** Creates a file that does not exist, and its folders. Returns its generation. */
-  long createFile(Transaction transaction, Identity caller, String path, ByteString content, long session) {
+  long createFile(
+      Transaction transaction, Identity caller, String path, ByteString content, long session) {
     prepareParent(transaction, caller, path);
     if (session != 0) {
-      transaction.put(Tables.EPHEMERAL_FILES, Key.of(session).plus(path), Nothing.getDefaultInstance());
+      transaction.put(
+          Tables.EPHEMERAL_FILES, Key.of(session).plus(path), Nothing.getDefaultInstance());
     }
-    Metadata.Builder file = Metadata.newBuilder().setAcl(Permission.privateTo(caller)).setSession(session);
+    Metadata.Builder file =
+        Metadata.newBuilder().setAcl(Permission.privateTo(caller)).setSession(session);
     return putFile(transaction, path, file, content, Notice.Kind.CREATED);
   }
 
@@ -36,7 +40,12 @@ final class Tree {
     Metadata folder = Entries.find(transaction, caller, path);
     if (folder == null) {
       prepareParent(transaction, caller, path);
-      folder = put(transaction, path, Metadata.newBuilder().setFolder(true).setAcl(Permission.privateTo(caller)), Notice.Kind.CREATED);
+      folder =
+          put(
+              transaction,
+              path,
+              Metadata.newBuilder().setFolder(true).setAcl(Permission.privateTo(caller)),
+              Notice.Kind.CREATED);
     }
     Entries.checkFolder(path, folder);
     return folder;
@@ -56,13 +65,24 @@ final class Tree {
     Permission.WRITE.check(caller, parent, mkdirs(transaction, caller, parent));
   }
 
-  private long putFile(Transaction transaction, String path, Metadata.Builder file, ByteString content, Notice.Kind kind) {
-    transaction.put(Tables.CONTENTS, Key.of(path), StoredContent.newBuilder().setContent(content).build());
+  private long putFile(
+      Transaction transaction,
+      String path,
+      Metadata.Builder file,
+      ByteString content,
+      Notice.Kind kind) {
+    transaction.put(
+        Tables.CONTENTS, Key.of(path), StoredContent.newBuilder().setContent(content).build());
     return put(transaction, path, file.setSize(content.size()), kind).getGeneration();
   }
 
-  private Metadata put(Transaction transaction, String path, Metadata.Builder entry, Notice.Kind kind) {
-    Metadata stamped = entry.setGeneration(journal.record(transaction, kind, path)).setModifiedMillis(transaction.now()).build();
+  private Metadata put(
+      Transaction transaction, String path, Metadata.Builder entry, Notice.Kind kind) {
+    Metadata stamped =
+        entry
+            .setGeneration(journal.record(transaction, kind, path))
+            .setModifiedMillis(transaction.now())
+            .build();
     transaction.put(Tables.ENTRIES, Entries.key(path), stamped);
     return stamped;
   }
