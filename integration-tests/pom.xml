@@ -21,5 +21,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- In later releases the verifier needs a Java agent, even for a recorded history. -->
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>lincheck-jvm</artifactId>
+      <version>2.26</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

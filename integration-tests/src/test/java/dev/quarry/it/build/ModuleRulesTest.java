@@ -1,5 +1,6 @@
 package dev.quarry.it.build;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -62,6 +63,21 @@ class ModuleRulesTest {
             .doesNotContain("org.rocksdb", "org.apache.ratis");
       }
     }
+  }
+
+  @Test
+  void theLockClientUsesNothingOfTheServers() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.quarry.lock.server..",
+            "dev.quarry.consensus..",
+            "org.rocksdb..",
+            "org.apache.ratis..")
+        .check(
+            new ClassFileImporter()
+                .importPath(Command.ROOT.resolve("chubby-lite/client/target/classes")));
   }
 
   @Test

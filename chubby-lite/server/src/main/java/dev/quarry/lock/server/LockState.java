@@ -9,7 +9,6 @@ import dev.quarry.common.security.Identity;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.Store;
 import dev.quarry.consensus.Transaction;
-import dev.quarry.consensus.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,16 +34,16 @@ final class LockState {
   private long lastTickMillis;
 
   /** The clock is monotonic and counts milliseconds. */
-  LockState(Store store, View view, Settings settings, LongSupplier clock) {
-    Revisions.checkFormat(view);
+  LockState(Store store, Transaction transaction, Settings settings, LongSupplier clock) {
+    Revisions.checkFormat(transaction);
     this.store = store;
     this.clock = clock;
     lastTickMillis = clock.getAsLong();
     caches = new Caches(clock);
-    sessions = new Sessions(view, store.term(), settings, clock, caches);
-    journal = new Journal(view, settings, clock, sessions);
+    sessions = new Sessions(transaction, store.term(), settings, clock, caches);
+    journal = new Journal(transaction, settings, clock, sessions);
     tree = new Tree(journal);
-    locks = new Locks(view, settings, clock, sessions, tree, journal);
+    locks = new Locks(transaction, settings, clock, sessions, tree, journal);
     files = new FileRequests(tree, sessions, locks, caches);
   }
 

@@ -11,7 +11,6 @@ import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.Key;
 import dev.quarry.consensus.Row;
 import dev.quarry.consensus.Transaction;
-import dev.quarry.consensus.View;
 import dev.quarry.lock.proto.AcquireReply;
 import dev.quarry.lock.proto.AcquireRequest;
 import dev.quarry.lock.proto.Fence;
@@ -46,6 +45,9 @@ final class Locks {
   /** Keeps a transaction small. {@link #settleOverdue} grants the rest. */
   private static final int GRANTS_PER_TRANSACTION = 1000;
 
+  /** A new leader grants no lock that was in use for this long, while its waiters come back. */
+  private static final long REGROUP_MILLIS = 300;
+
   private static final int HOLDS_SHOWN = 100;
   private static final int TICKETS_PER_MILLISECOND = 1000;
 
@@ -59,7 +61,7 @@ final class Locks {
   private long lastTicket;
 
   Locks(
-      View view,
+      Transaction transaction,
       Settings settings,
       LongSupplier clock,
       Sessions sessions,
@@ -70,16 +72,19 @@ final class Locks {
     this.journal = journal;
     this.clock = clock;
     defaultDelayMillis = (int) settings.get(LockSettings.DELAY).toMillis();
-    for (Row<Hold> row : Tables.all(view, Tables.HOLDS)) {
+    for (Row<Hold> row : Tables.all(transaction, Tables.HOLDS)) {
       Hold hold = row.value();
       Claim claim =
           new Claim(sessions.get(row.key().longAt(0)), row.key().longAt(Long.BYTES), 0, hold);
       claim.session.claims.put(claim.id, claim);
       queue(hold.getPath()).holds.put(hold.getSequencer(), hold);
     }
-    for (Row<StoredDelay> row : Tables.all(view, Tables.DELAYS)) {
-      LockQueue queue = queue(row.key().stringFrom(0));
-      queue.delayedUntilMillis = row.value().getUntilMillis();
+    for (Row<StoredDelay> row : Tables.all(transaction, Tables.DELAYS)) {
+      queue(row.key().stringFrom(0)).delayedUntilMillis = row.value().getUntilMillis();
+    }
+    for (LockQueue queue : queues.values()) {
+      queue.delayedUntilMillis =
+          Math.max(queue.delayedUntilMillis, transaction.now() + REGROUP_MILLIS);
       unsettled.add(queue);
     }
   }
