@@ -73,7 +73,7 @@ public record Report(double scale, List<Line> rows, List<Results.Failure> failur
     String unit = row.unit().symbol;
     Row.Peer against = row.peer();
     if (against == null) {
-      Boolean met = quarry == null || target == null ? null : quarry.value() <= target;
+      Boolean met = (quarry == null || target == null) ? null : quarry.value() <= target;
       return new Line(benchmark, row.figure(), unit, quarry, null, null, null, target, met);
     }
     Results.Series theirs = new Results.Series(benchmark, against.system(), against.figure());
@@ -87,7 +87,7 @@ public record Report(double scale, List<Line> rows, List<Results.Failure> failur
       ratio =
           row.unit().moreIsBetter ? quarry.value() / peer.value() : peer.value() / quarry.value();
     }
-    Boolean met = ratio == null || target == null ? null : ratio >= target;
+    Boolean met = (ratio == null || target == null) ? null : ratio >= target;
     return new Line(benchmark, row.figure(), unit, quarry, peer, ratio, target, null, met);
   }
 

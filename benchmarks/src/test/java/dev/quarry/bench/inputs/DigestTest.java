@@ -1,11 +1,13 @@
 package dev.quarry.bench.inputs;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
 class DigestTest {
   @Test
   void linesMatchInAnyOrderButNotWhenChangedOrRepeated() {
