@@ -39,7 +39,14 @@ public record Shape(
             "the cluster has %d %ss, and starting it removes none; leave out --%ss"
                 .formatted(has, role.label(), role.label()));
       }
-      for (int number = has + 1; number <= wanted; number++) {
+      // Numbers go on from the highest, as the layout may have been edited to drop a node.
+      int highest =
+          existing.stream()
+              .filter(node -> node.role() == role)
+              .mapToInt(NodeSpec::number)
+              .max()
+              .orElse(0);
+      for (int number = highest + 1; number <= highest + wanted - has; number++) {
         nodes.add(
             new NodeSpec(
                 role.label() + "-" + number,

@@ -130,12 +130,9 @@ public record ClusterFolder(Path root) {
   }
 
   private boolean holdsOtherFiles() throws IOException {
-    // The lock comes first, so with it the rest is another command's work in progress.
-    return !Files.exists(root.resolve(LOCK)) ? !NodeFolder.isEmpty(root) : lostItsLayout();
-  }
-
-  private boolean lostItsLayout() {
-    return Files.exists(keyFile()) && !exists();
+    // Creation writes the lock, the layout and the key, in that order, and may be under way.
+    boolean lostItsLayout = Files.exists(keyFile()) && !exists();
+    return lostItsLayout || (!NodeFolder.isEmpty(root) && !Files.exists(root.resolve(LOCK)));
   }
 
   private Path layoutFile() {

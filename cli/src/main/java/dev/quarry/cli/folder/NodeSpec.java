@@ -1,10 +1,12 @@
 package dev.quarry.cli.folder;
 
+import com.google.common.primitives.Ints;
 import dev.quarry.consensus.proto.Member;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * One node of a cluster's layout.
@@ -30,6 +32,11 @@ public record NodeSpec(
       Comparator.<String, String>comparing(name -> name.replaceAll("\\d+$", ""))
           .thenComparing(String::length)
           .thenComparing(Comparator.naturalOrder());
+
+  /** The number that the name ends in, or 0. */
+  public int number() {
+    return Objects.requireNonNullElse(Ints.tryParse(name.substring(name.lastIndexOf('-') + 1)), 0);
+  }
 
   public boolean isMaster() {
     return role == Role.MASTER;
