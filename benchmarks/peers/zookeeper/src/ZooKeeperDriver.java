@@ -1,5 +1,6 @@
 import dev.quarry.bench.driver.Driver;
 import dev.quarry.bench.driver.Failover;
+import dev.quarry.bench.driver.LockWorkloads;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +24,11 @@ public record ZooKeeperDriver(int port, int leader) {
   private void run(String workload) throws Exception {
     switch (workload) {
       case "failover" -> failover();
-      default -> throw new IllegalArgumentException("unknown workload " + workload);
+      // The first client talks to the leader, and the others go round the members.
+      default ->
+          LockWorkloads.run(
+              workload,
+              client -> new CuratorLocks(connect(address((leader - 1 + client) % 3 + 1))));
     }
   }
 

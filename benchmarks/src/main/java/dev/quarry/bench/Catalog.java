@@ -9,6 +9,7 @@ import dev.quarry.bench.scale.LargeNamespace;
 import dev.quarry.bench.suites.EverydaySuite;
 import dev.quarry.bench.suites.FileSuite;
 import dev.quarry.bench.suites.JobSuite;
+import dev.quarry.bench.suites.LockSuite;
 import dev.quarry.bench.suites.RecoverySuite;
 import dev.quarry.cli.shell.Output;
 import dev.quarry.cli.shell.TextTable;
@@ -30,6 +31,7 @@ final class Catalog {
     Inputs inputs = new Inputs(root);
     groups.put("jobs", new JobSuite(inputs, slowPeers).benchmarks());
     groups.put("files", new FileSuite(inputs).benchmarks());
+    groups.put("locks", LockSuite.benchmarks());
     groups.put("everyday", new EverydaySuite(inputs).benchmarks());
     groups.put("recovery", RecoverySuite.benchmarks());
     groups.put(SCALE, List.of(LargeNamespace.benchmark()));
