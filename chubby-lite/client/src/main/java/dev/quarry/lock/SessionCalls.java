@@ -26,6 +26,7 @@ final class SessionCalls {
   }
 
   /** Fails only if a master refuses the call or the session ends. */
+  @SuppressWarnings("CollectionUndefinedEquality") // A CompletableFuture equals only itself.
   <Q extends MessageLite, R extends MessageLite> CompletableFuture<R> send(
       Method<Q, R> method, Q request) {
     CompletableFuture<R> result = new CompletableFuture<>();
