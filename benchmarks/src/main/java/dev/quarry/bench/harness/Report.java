@@ -5,8 +5,10 @@ import dev.quarry.cli.shell.Output;
 import dev.quarry.cli.shell.TextTable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of a run, as a table or as JSON. */
@@ -29,9 +31,16 @@ public record Report(double scale, List<Line> rows, List<Results.Failure> failur
   public static Report of(double scale, List<Benchmark> benchmarks, Results results) {
     List<Line> lines = new ArrayList<>();
     for (Benchmark benchmark : benchmarks) {
-      benchmark.rows.forEach(row -> lines.add(line(benchmark.name(), row, results)));
+      Set<String> shown = new HashSet<>();
+      for (Row row : benchmark.rows) {
+        Line line = line(benchmark.name(), row, results);
+        // Without its peer, a later row of the same figure would only repeat the first.
+        boolean first = shown.add(row.figure());
+        if (line.peer() != null || (first && line.quarry() != null)) {
+          lines.add(line);
+        }
+      }
     }
-    lines.removeIf(line -> line.quarry() == null && line.peer() == null);
     return new Report(scale, lines, results.failures());
   }
 

@@ -20,14 +20,15 @@ class RunnerTest {
         new Benchmark("job", "")
             .on(Setup.bare("Peer"), samples(8, 4, 9))
             .on(Setup.bare(Setup.QUARRY), samples(1, 5, 2))
+            .row(Row.of("figure", Unit.MIB).target(2))
             .row(Row.of("figure", Unit.SECONDS).beside("Peer").target(3))
             .row(Row.of("figure", Unit.SECONDS).besideBestOf("Peer").target(3))
             .row(Row.of("figure", Unit.PER_SECOND).beside("Peer"))
-            .row(Row.of("figure", Unit.MIB).target(2));
+            .row(Row.of("figure", Unit.SECONDS).beside("Absent"));
 
     assertThat(run(benchmark).rows())
         .extracting(Report.Line::ratio, Report.Line::met)
-        .containsExactly(tuple(4.0, true), tuple(2.0, false), tuple(0.25, null), tuple(null, true));
+        .containsExactly(tuple(null, true), tuple(4.0, true), tuple(2.0, false), tuple(0.25, null));
   }
 
   @Test
