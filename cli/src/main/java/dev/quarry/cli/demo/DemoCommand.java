@@ -54,7 +54,7 @@ public final class DemoCommand extends ReportingCommand {
     Guard guard = onInterrupt(() -> remove(folder));
     try {
       Messages.note("Starting a master and three workers in " + folder);
-      new LocalCluster(folder).start(Shape.DEFAULT);
+      start(folder);
       try (Masters masters = Masters.connect(Profile.load(folder));
           Gfs gfs = new Gfs(masters)) {
         store(files, gfs);
@@ -75,6 +75,13 @@ public final class DemoCommand extends ReportingCommand {
       Messages.note("Stopped the cluster. With --keep it stays up.");
     }
     guard.close();
+  }
+
+  /** Excludes {@link #remove}, which could otherwise miss the nodes that are just starting. */
+  private synchronized void start(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      new LocalCluster(folder).start(Shape.DEFAULT);
+    }
   }
 
   private List<Path> findFiles() throws IOException {

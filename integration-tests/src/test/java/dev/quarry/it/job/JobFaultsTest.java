@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,10 @@ class JobFaultsTest {
     quarry =
         JobFixture.on(
             TestCluster.start(
-                "--set=mr.slots=2", "--set=mr.worker-timeout=3s", "--set=mr.direct-shuffle=false"));
+                "--masters=3",
+                "--set=mr.slots=2",
+                "--set=mr.worker-timeout=3s",
+                "--set=mr.direct-shuffle=false"));
     quarry.put("/in", String.join("\n", LINES));
   }
 
@@ -66,9 +70,15 @@ class JobFaultsTest {
   }
 
   @Test
-  void aJobOutlivesItsMasterAndKeepsFinishedWork(@TempDir Path folder) throws IOException {
+  void aJobOutlivesAFailOverAndARestartAndKeepsFinishedWork(@TempDir Path folder)
+      throws IOException {
     String id = startScatter("/master", folder.resolve("gate"));
-    quarry.cluster().kill("master-1");
+    String leader = quarry.cluster().leader();
+    quarry.cluster().kill(leader);
+    await().atMost(PATIENCE).until(() -> quarry.jobs().status(id).getTasksRunning() > 0);
+    Stream.of("master-1", "master-2", "master-3")
+        .filter(master -> !master.equals(leader))
+        .forEach(quarry.cluster()::kill);
     quarry.job("run sort --input /in --output /never").fails(1, "cannot reach the cluster");
     quarry.cluster().startNodes();
     JobStatus job = finishScatter(id, folder.resolve("gate"));
