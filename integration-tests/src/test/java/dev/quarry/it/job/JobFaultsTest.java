@@ -7,11 +7,16 @@ import dev.quarry.it.harness.TestCluster;
 import dev.quarry.it.job.user.Scatter;
 import dev.quarry.mr.client.JobClient;
 import dev.quarry.mr.client.JobRequest;
+import dev.quarry.mr.proto.AttemptStatus;
 import dev.quarry.mr.proto.JobStatus;
 import dev.quarry.mr.proto.TaskKind;
+import dev.quarry.mr.shuffle.TaskFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,12 +53,7 @@ class JobFaultsTest {
   @Test
   void aLostWorkersMapsRunAgainAndSoDoTheirConsumers(@TempDir Path folder) throws IOException {
     String id = startScatter("/worker", folder.resolve("gate"));
-    String victim =
-        quarry.jobs().attempts(id).stream()
-            .filter(attempt -> attempt.getId().getKind() == TaskKind.MAP)
-            .findFirst()
-            .orElseThrow()
-            .getWorker();
+    String victim = firstMap(id).getWorker();
     List<ProcessHandle> taskJvms =
         quarry.cluster().process(victim).orElseThrow().children().toList();
     quarry.cluster().kill(victim);
@@ -86,6 +86,28 @@ class JobFaultsTest {
     assertThat(quarry.jobs().attempts(id))
         .filteredOn(attempt -> attempt.getId().getKind() == TaskKind.MAP)
         .hasSize(job.getPlan().getMaps());
+  }
+
+  @Test
+  void aMapWhoseOutputIsCorruptRunsAgain(@TempDir Path folder) throws IOException {
+    String id = startScatter("/corrupt", folder.resolve("gate"));
+    AttemptStatus map = firstMap(id);
+    Path jobs = quarry.cluster().data(map.getWorker()).resolve("mr/jobs");
+    try (FileChannel file =
+        FileChannel.open(new TaskFiles(jobs).mapOutput(map.getId()), StandardOpenOption.WRITE)) {
+      file.write(ByteBuffer.wrap(new byte[] {'?'}), file.size() - 1);
+    }
+    JobStatus job = finishScatter(id, folder.resolve("gate"));
+
+    assertThat(JobFixture.counter(job, "maps.rerun")).isPositive();
+    assertThat(JobFixture.counter(job, "attempts.failed")).isZero();
+  }
+
+  private static AttemptStatus firstMap(String id) {
+    return quarry.jobs().attempts(id).stream()
+        .filter(attempt -> attempt.getId().getKind() == TaskKind.MAP)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Returns once the first reducer is done, while later ones have yet to start. */

@@ -312,7 +312,8 @@ final class JobRun {
     } else if (task.isControl()) {
       conclude(JobState.FAILED, result.getError());
     } else {
-      conclude(JobState.FAILED, JobStates.taskName(attempt.id) + ": " + result.getError());
+      String where = JobStates.taskName(attempt.id) + " on " + attempt.worker.node().getName();
+      conclude(JobState.FAILED, where + ": " + result.getError());
     }
   }
 

@@ -74,7 +74,7 @@ class SchedulerTest {
     JobStatus job = cluster.finish(cluster.submit(100, 3, 1, 0), CALM);
 
     assertThat(job.getState()).isEqualTo(JobState.FAILED);
-    assertThat(job.getError()).isEqualTo("map-1: as ordered");
+    assertThat(job.getError()).matches("map-1 on w\\d: as ordered");
     assertThat(counter(job, "attempts.failed")).isEqualTo(attempts);
     assertThat(cluster.started).hasSizeLessThan(25);
     assertThat(Iterables.getLast(cluster.started).getAttempt().getKind())
