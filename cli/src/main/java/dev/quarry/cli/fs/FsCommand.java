@@ -55,7 +55,7 @@ abstract class FsCommand extends Subcommand {
 
   /** Reads {@code SRC... DST} as cp does: sources land inside a target that is a folder. */
   static List<Transfer> transfers(Gfs gfs, List<String> paths) {
-    String target = Iterables.getLast(paths);
+    String target = paths.get(paths.size() - 1);
     List<FileStatus> sources = expand(gfs, paths.subList(0, paths.size() - 1));
     boolean inside = landsInside(gfs, sources.size(), target);
     List<Transfer> transfers =

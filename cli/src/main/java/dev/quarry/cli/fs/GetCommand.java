@@ -1,6 +1,5 @@
 package dev.quarry.cli.fs;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.quarry.cli.shell.Exit;
 import dev.quarry.cli.shell.Progress;
@@ -76,7 +75,7 @@ final class GetCommand extends FsCommand {
   }
 
   private List<Item> plan(Gfs gfs) {
-    String target = Iterables.getLast(paths);
+    String target = paths.get(paths.size() - 1);
     if (target.equals("-")) {
       throw Exit.usage("to write to standard output, use 'quarry fs cat'");
     }

@@ -81,7 +81,7 @@ final class PutCommand extends FsCommand {
   @Override
   void run(Gfs gfs) throws IOException {
     List<String> sources = paths.subList(0, paths.size() - 1);
-    String target = Iterables.getLast(paths);
+    String target = paths.get(paths.size() - 1);
     if (sources.contains(STDIN)) {
       putStandardInput(gfs, target);
       return;

@@ -1,6 +1,5 @@
 package dev.quarry.gfs.master;
 
-import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import dev.quarry.common.proto.Nothing;
 import dev.quarry.common.rpc.Call;
@@ -84,7 +83,7 @@ record EditService(Master master, Sealer sealer) {
     tx.afterCommit(() -> page.forEach(placed -> fleet.suspect(placed.extent().getChunk())));
     return page.isEmpty()
         ? StepReply.getDefaultInstance()
-        : StepReply.newBuilder().setMore(true).setOffset(Iterables.getLast(page).end()).build();
+        : StepReply.newBuilder().setMore(true).setOffset(page.get(page.size() - 1).end()).build();
   }
 
   private TrashReply trash(Transaction tx, Call call, TrashRequest request) {
@@ -105,7 +104,7 @@ record EditService(Master master, Sealer sealer) {
       }
     }
     if (rows.size() == TRASH_PAGE) {
-      reply.setNext(ByteString.copyFrom(Iterables.getLast(rows).key().bytesFrom(0)));
+      reply.setNext(ByteString.copyFrom(rows.get(rows.size() - 1).key().bytesFrom(0)));
     }
     return reply.build();
   }

@@ -87,8 +87,9 @@ final class FleetService {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // a connection has one future, which stands for it
   private void watch(String name, CompletableFuture<Nothing> connection) {
-    if (!connection.equals(connections.put(name, connection))) {
+    if (connections.put(name, connection) != connection) {
       connection.thenRun(
           () ->
               master.store.run(

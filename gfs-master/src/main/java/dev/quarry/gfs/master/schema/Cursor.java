@@ -1,6 +1,5 @@
 package dev.quarry.gfs.master.schema;
 
-import com.google.common.collect.Iterables;
 import com.google.protobuf.MessageLite;
 import dev.quarry.consensus.Key;
 import dev.quarry.consensus.Row;
@@ -21,7 +20,7 @@ public final class Cursor<V extends MessageLite> {
 
   public List<Row<V>> next(View view) {
     List<Row<V>> rows = view.scan(table, Key.EMPTY, from, pageRows);
-    from = rows.size() < pageRows ? Key.EMPTY : Iterables.getLast(rows).key().successor();
+    from = rows.size() < pageRows ? Key.EMPTY : rows.get(rows.size() - 1).key().successor();
     return rows;
   }
 

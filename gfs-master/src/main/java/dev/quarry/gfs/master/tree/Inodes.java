@@ -3,7 +3,6 @@ package dev.quarry.gfs.master.tree;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
@@ -141,7 +140,7 @@ public final class Inodes {
   /** An inode and the folders above it, nearest first. */
   static List<Inode> ancestry(View view, long id) {
     List<Inode> chain = new ArrayList<>();
-    for (long at = id; at != 0; at = Iterables.getLast(chain).getParent()) {
+    for (long at = id; at != 0; at = chain.get(chain.size() - 1).getParent()) {
       chain.add(get(view, at));
     }
     return chain;

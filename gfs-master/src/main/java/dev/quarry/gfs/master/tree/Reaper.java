@@ -1,6 +1,5 @@
 package dev.quarry.gfs.master.tree;
 
-import com.google.common.collect.Iterables;
 import dev.quarry.consensus.Key;
 import dev.quarry.consensus.Row;
 import dev.quarry.consensus.Transaction;
@@ -63,7 +62,7 @@ public final class Reaper {
     if (links.size() < ROWS_PER_STEP) {
       finish(tx, folder);
     } else {
-      String last = Iterables.getLast(links).key().stringFrom(Long.BYTES);
+      String last = links.get(links.size() - 1).key().stringFrom(Long.BYTES);
       tx.put(Tables.DOOMED, progress.key(), Doomed.newBuilder().setNextName(last).build());
     }
     return links.size();
@@ -72,7 +71,7 @@ public final class Reaper {
   private static int emptyFile(Transaction tx, Inode file, Row<Doomed> progress) {
     List<Extents.Placed> page = Extents.page(tx, file, progress.value().getNextOffset());
     page.forEach(placed -> Extents.remove(tx, file.getId(), placed));
-    long reached = Iterables.getLast(page).end();
+    long reached = page.get(page.size() - 1).end();
     if (reached == file.getLength()) {
       finish(tx, file);
     } else {

@@ -1,6 +1,5 @@
 package dev.quarry.gfs.master.tree;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.quarry.common.security.Identity;
 import dev.quarry.consensus.Key;
@@ -96,7 +95,7 @@ public final class TreeCopy {
         add(1, tx -> Inodes.link(tx, blank(child, id, tx.now()).build(), copy, child.getName()));
         fill(child, id, GfsPaths.child(path, child.getName()), depth + 1);
       }
-      Key next = Iterables.getLast(links).key().successor();
+      Key next = links.get(links.size() - 1).key().successor();
       links = source.scan(Tables.LINKS, folder, next, ROWS_PER_STEP);
     }
   }
@@ -105,7 +104,7 @@ public final class TreeCopy {
     for (long offset = 0; offset < original.getLength(); ) {
       List<Extents.Placed> page = Extents.page(source, original, offset);
       append(copy, Lists.transform(page, Extents.Placed::extent));
-      offset = Iterables.getLast(page).end();
+      offset = page.get(page.size() - 1).end();
     }
     if (original.getTail() != 0) {
       append(copy, List.of(Chunks.whole(original.getTail(), host.seal(original.getTail()))));

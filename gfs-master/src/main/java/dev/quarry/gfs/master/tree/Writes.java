@@ -18,6 +18,7 @@ import dev.quarry.gfs.proto.WriteReply;
 import dev.quarry.gfs.proto.WriteRequest;
 import dev.quarry.gfs.wire.GfsLimits;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongConsumer;
 
 /** Commits what one session has written, within one transaction. */
@@ -176,7 +177,8 @@ public final class Writes {
 
   /** A doomed file is emptied in order, so nothing may be moved within it. */
   private boolean isInPlace(Inode file, Extents.Placed placed) {
-    return placed.extent().equals(tx.get(Tables.EXTENTS, Key.of(file.getId(), placed.end())))
+    return Objects.equals(
+            placed.extent(), tx.get(Tables.EXTENTS, Key.of(file.getId(), placed.end())))
         && tx.get(Tables.DOOMED, Key.of(file.getId())) == null;
   }
 
