@@ -1,5 +1,6 @@
 package dev.quarry.consensus;
 
+import dev.quarry.common.security.ClusterKey;
 import com.google.common.net.HostAndPort;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.raft.MemberConfig;
@@ -12,13 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Where one master keeps its store, and who the masters are.
  *
  * @param masters all of them, this one included
- * @param certificates needed when there are several
  */
 public record StoreConfig(
     Path folder,
     String name,
     List<Master> masters,
-    MemberConfig.@Nullable Certificates certificates,
+    ClusterKey key,
     Settings settings) {
 
   /** A master, with the {@code host:port} that clients call and the one that Raft uses. */
@@ -32,7 +32,7 @@ public record StoreConfig(
             .collect(
                 Collectors.toMap(
                     Master::name, master -> HostAndPort.fromString(master.raftAddress()))),
-        certificates,
+        key,
         settings.get(StoreSettings.ELECTION_TIMEOUT),
         settings.get(StoreSettings.CHECKPOINT_SIZE));
   }

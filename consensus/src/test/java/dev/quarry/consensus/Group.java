@@ -1,5 +1,6 @@
 package dev.quarry.consensus;
 
+import dev.quarry.common.security.ClusterKey;
 import static org.awaitility.Awaitility.await;
 
 import dev.quarry.common.Backoff;
@@ -7,7 +8,6 @@ import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.Threads;
 import dev.quarry.common.settings.Settings;
-import dev.quarry.consensus.cluster.CertificateAuthority;
 import dev.quarry.consensus.raft.MemberConfig;
 import java.io.IOException;
 import java.net.BindException;
@@ -25,12 +25,13 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.awaitility.core.ConditionFactory;
 
-/** Several masters in this process, which talk over real sockets with mutual TLS. */
+/** Several masters in this process, which talk over real sockets. */
 final class Group implements AutoCloseable {
   private static final Settings SETTINGS =
       new Settings(Map.of("master.checkpoint-size", "64KB", "master.election-timeout", "1s"));
 
-  private final Path root;
+  final ClusterKey key = ClusterKey.generate();
+private final Path root;
   private final List<StoreConfig.Master> masters = new ArrayList<>();
   private final Map<String, Store> running = new ConcurrentHashMap<>();
 
@@ -54,13 +55,12 @@ final class Group implements AutoCloseable {
   void declare(String... names) throws IOException {
     for (String name : names) {
       masters.add(new StoreConfig.Master(name, name, "127.0.0.1:" + freePort()));
-      CertificateAuthority.issue(certificates(name), root.resolve("ca.key"), name, "127.0.0.1");
     }
   }
 
   Store start(String name) throws IOException {
     StoreConfig config =
-        new StoreConfig(folder(name), name, List.copyOf(masters), certificates(name), SETTINGS);
+        new StoreConfig(folder(name), name, List.copyOf(masters), key, SETTINGS);
     Store store = Stores.open(config, voting -> onLeader(leader -> leader.setVoting(name, voting)));
     running.put(name, store);
     return store;
@@ -116,10 +116,6 @@ final class Group implements AutoCloseable {
         .raftAddress();
   }
 
-  MemberConfig.Certificates certificates(String name) {
-    return new MemberConfig.Certificates(
-        root.resolve("ca.pem"), root.resolve(name + ".pem"), root.resolve(name + ".key"));
-  }
 
   @Override
   public void close() {

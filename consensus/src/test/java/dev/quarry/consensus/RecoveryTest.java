@@ -1,5 +1,6 @@
 package dev.quarry.consensus;
 
+import dev.quarry.common.security.ClusterKey;
 import static dev.quarry.consensus.Group.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -93,7 +94,7 @@ class RecoveryTest {
   @Test
   void theOnlyMasterDoesNotStartAfreshWithoutItsStore() {
     StoreConfig.Master only = new StoreConfig.Master("a", "", "127.0.0.1:0");
-    StoreConfig config = new StoreConfig(folder, "a", List.of(only), null, Settings.DEFAULTS);
+    StoreConfig config = new StoreConfig(folder, "a", List.of(only), ClusterKey.generate(), Settings.DEFAULTS);
 
     assertThatThrownBy(() -> Stores.open(config, voting -> {})).hasMessageContaining("missing");
     assertThat(folder).isEmptyDirectory();

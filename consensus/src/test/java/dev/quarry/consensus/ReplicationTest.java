@@ -1,5 +1,13 @@
 package dev.quarry.consensus;
 
+import dev.quarry.common.Futures;
+import dev.quarry.common.proto.Nothing;
+import dev.quarry.common.rpc.Endpoint;
+import dev.quarry.common.rpc.Method;
+import dev.quarry.common.rpc.Transport;
+import dev.quarry.common.security.ClusterKey;
+import dev.quarry.common.security.Identity;
+import java.util.Map;
 import static dev.quarry.consensus.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -91,7 +99,7 @@ class ReplicationTest {
         group.start(name);
       }
       assertThat(group.store(group.leader()).voters()).hasSize(5);
-      assertRefusesAClientWithNoCertificate(group, "e");
+      assertHearsOnlyNodes(group, "e");
 
       group.stop("a");
       group.stop("b");
@@ -127,22 +135,15 @@ class ReplicationTest {
             });
   }
 
-  private static void assertRefusesAClientWithNoCertificate(Group group, String master)
-      throws Exception {
-    KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-    trusted.load(null, null);
-    try (InputStream pem = Files.newInputStream(group.certificates(master).authority())) {
-      trusted.setCertificateEntry(
-          "ca", CertificateFactory.getInstance("X.509").generateCertificate(pem));
-    }
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(trusted);
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(null, trust.getTrustManagers(), null);
-    HostAndPort address = HostAndPort.fromString(group.raftAddress(master));
-    try (SSLSocket socket =
-        (SSLSocket) tls.getSocketFactory().createSocket(address.getHost(), address.getPort())) {
-      assertThatThrownBy(() -> socket.getInputStream().read()).isInstanceOf(IOException.class);
-    }
+  private static void assertHearsOnlyNodes(Group group, String master) {
+    Method<Nothing, Nothing> append = Method.of("raft.Append", Method.Access.NODE, Nothing.parser(), Nothing.parser());
+    Map.of(ClusterKey.generate().issue(Identity.node()), "does not belong to the cluster", group.key.issue(Identity.admin()), "may not call")
+        .forEach(
+            (token, refusal) -> {
+              try (Transport transport = new Transport(token)) {
+                Endpoint raft = transport.endpoint(group.raftAddress(master));
+                assertThatThrownBy(() -> Futures.await(raft.call(append, Nothing.getDefaultInstance()))).hasMessageContaining(refusal);
+              }
+            });
   }
 }

@@ -109,12 +109,6 @@ public final class LocalCluster {
   private Layout prepare(Shape shape) throws IOException {
     Layout layout = arrange(shape);
     configure(shape.settings(), Set.of());
-    List<NodeSpec> masters = layout.withRole(NodeSpec.Role.MASTER);
-    if (masters.size() > 1) {
-      for (NodeSpec master : masters) {
-        folder.certify(master);
-      }
-    }
     return layout;
   }
 

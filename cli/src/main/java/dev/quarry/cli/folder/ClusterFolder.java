@@ -11,7 +11,6 @@ import dev.quarry.common.security.Identity;
 import dev.quarry.common.security.Profile;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.Stores;
-import dev.quarry.consensus.cluster.CertificateAuthority;
 import dev.quarry.consensus.raft.MemberConfig;
 import java.io.Closeable;
 import java.io.IOException;
@@ -71,11 +70,6 @@ public record ClusterFolder(Path root) {
     return new NodeFolder(root.resolve("nodes").resolve(name));
   }
 
-  public MemberConfig.Certificates certificates(String node) {
-    Path folder = node(node).root();
-    return new MemberConfig.Certificates(
-        root.resolve("authority.pem"), folder.resolve("tls.pem"), folder.resolve("tls.key"));
-  }
 
   /**
    * Waits until no other command is changing the cluster, and creates the folder if need be. One
@@ -119,15 +113,6 @@ public record ClusterFolder(Path root) {
     return layout;
   }
 
-  /** Gives a master a certificate unless it has one. Needs the lock. */
-  public void certify(NodeSpec master) throws IOException {
-    MemberConfig.Certificates files = certificates(master.name());
-    if (!Files.exists(files.certificate())) {
-      DurableFiles.createFolders(node(master.name()).root());
-      String host = HostAndPort.fromString(master.raftAddress()).getHost();
-      CertificateAuthority.issue(files, root.resolve("authority.key"), master.name(), host);
-    }
-  }
 
   private boolean holdsOtherFiles() throws IOException {
     // Creation writes the lock, the layout and the key, in that order, and may be under way.

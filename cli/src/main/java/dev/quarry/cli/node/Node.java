@@ -130,7 +130,7 @@ public final class Node implements AutoCloseable {
             .toList();
     StoreConfig config =
         new StoreConfig(
-            folder.store(), spec.name(), masters, cluster.certificates(spec.name()), settings);
+            folder.store(), spec.name(), masters, cluster.key(), settings);
     Store opened = Stores.open(config, new MasterSponsor(transport, config));
     closer.register(opened::close);
     opened.stopped().exceptionally(this::fail);
@@ -140,11 +140,6 @@ public final class Node implements AutoCloseable {
   private NodeContext listen(Settings settings, ClusterKey key, Masters masters) {
     HostAndPort address = HostAndPort.fromString(spec.address());
     InetSocketAddress socket = new InetSocketAddress(address.getHost(), address.getPort());
-    if (socket.isUnresolved() || !socket.getAddress().isLoopbackAddress()) {
-      throw new QuarryException(
-          ErrorCode.UNSUPPORTED,
-          address + " is not a loopback address, and calls between nodes are not encrypted");
-    }
     MetricRegistry metrics = new MetricRegistry();
     return new NodeContext(
         NodeInfo.newBuilder()

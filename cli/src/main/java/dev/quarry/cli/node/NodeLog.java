@@ -39,7 +39,7 @@ public final class NodeLog extends ContextAwareBase implements Configurator {
     use(logback, console);
     logback.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
     // It warns at each retry of a peer that is down, and Quarry reports what matters itself.
-    logback.getLogger("org.apache.ratis.grpc").setLevel(Level.ERROR);
+    logback.getLogger("org.apache.ratis.server.leader.LogAppender").setLevel(Level.ERROR);
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
 

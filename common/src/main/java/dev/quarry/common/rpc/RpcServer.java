@@ -46,6 +46,9 @@ public final class RpcServer implements AutoCloseable {
 
   /** Takes the port, which may be 0 for any, but accepts no connection until {@link #start}. */
   public RpcServer(InetSocketAddress address, ClusterKey key, MetricRegistry metrics) {
+    if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
+      throw new QuarryException(ErrorCode.UNSUPPORTED, address.getHostString() + " is not a loopback address, and calls between nodes are not encrypted");
+    }
     this.key = key;
     this.metrics = metrics;
     ChannelFuture bound =

@@ -1,4 +1,4 @@
-/** The cluster's own members, users and certificates. */
+/** The cluster's own members and users. */
 @NullMarked
 package dev.quarry.consensus.cluster;
 

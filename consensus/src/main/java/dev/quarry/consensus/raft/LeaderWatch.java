@@ -53,7 +53,7 @@ final class LeaderWatch implements AutoCloseable {
     thread.execute(() -> check(division.get().getInfo().getLeaderId(), TRIES));
   }
 
-  /** Connects to the other followers now, so that a fail-over does not wait for TLS handshakes. */
+  /** Connects to the other followers now, so that a fail-over does not wait for handshakes. */
   void leaderChanged(RaftPeerId leader) {
     thread.schedule(() -> askOthers(leader), 1, SECONDS);
   }

@@ -1,5 +1,6 @@
 package dev.quarry.consensus.raft;
 
+import dev.quarry.common.security.ClusterKey;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.net.HostAndPort;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One master's place in its Raft group.
  *
  * @param addresses every master's Raft address by name, this one's included
- * @param certificates for mutual TLS; a group of one opens no port and needs none
+ * @param key proves masters to each other
  * @param electionTimeout the silence after which followers replace a leader
  * @param checkpointBytes the length of log after which the database is saved and the log trimmed
  */
@@ -22,16 +23,13 @@ public record MemberConfig(
     Path folder,
     String name,
     Map<String, HostAndPort> addresses,
-    @Nullable Certificates certificates,
+    ClusterKey key,
     Duration electionTimeout,
     long checkpointBytes) {
 
-  /** PEM files: the cluster's authority, and this master's certificate and key. */
-  public record Certificates(Path authority, Path certificate, Path key) {}
 
   public MemberConfig {
     checkArgument(addresses.containsKey(name), "%s is not one of %s", name, addresses);
-    checkArgument(addresses.size() == 1 || certificates != null, "Masters talk only over TLS");
   }
 
   /** Where Ratis keeps its log and votes, within a store's folder. */

@@ -38,8 +38,8 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 
 /** This master's Ratis server. Safe for any thread. */
 public final class RaftMember implements AutoCloseable {
-  /** The same in every cluster: certificates are what keeps clusters apart. */
-  private static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0, 1));
+  /** The same in every cluster: keys are what keeps clusters apart. */
+static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0, 1));
 
   private static final long STEP_DOWN_TIMEOUT_MILLIS = 10_000;
 
@@ -66,9 +66,7 @@ public final class RaftMember implements AutoCloseable {
             config, databaseConfig, events, config.alone() ? leader -> {} : watch::leaderChanged);
     RaftProperties properties = RaftTuning.properties(config);
     Parameters parameters = new Parameters();
-    if (!config.alone()) {
-      GrpcNetwork.configure(config, properties, parameters, watch::connectionClosed);
-    }
+    RaftNetwork.configure(config, properties, parameters, watch::connectionClosed);
     // Only a log that names no members yet goes by this list.
     List<RaftPeer> founders = voting ? peers(config.addresses().keySet()) : List.of();
     server =

@@ -28,9 +28,7 @@ final class RaftTuning {
     RaftProperties properties = new RaftProperties();
     RaftServerConfigKeys.setStorageDir(
         properties, List.of(MemberConfig.logRoot(config.folder()).toFile()));
-    if (config.alone()) {
-      RaftConfigKeys.Rpc.setType(properties, new NoNetwork());
-    }
+    
     tuneElections(properties, config);
     tuneLog(properties);
     tuneCompaction(properties, config);
@@ -57,10 +55,10 @@ final class RaftTuning {
   private static void tuneLog(RaftProperties properties) {
     // These would add an entry and a sync to each commit.
     Log.setLogMetadataEnabled(properties, false);
-    // Saves a follower one thread hand-off. One stream delivers its entries in order anyway.
+    // Saves a follower one thread hand-off. Its entries come one request at a time anyway.
     Log.setAppendEntriesComposeEnabled(properties, false);
-    Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
-    Log.Appender.setRetryPolicy(properties, "10ms,10, 200ms," + (Integer.MAX_VALUE - 10));
+    // Between tries of a follower that is down.
+Rpc.setSleepTime(properties, millis(100));
     Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES));
     Log.setWriteBufferSize(properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES + 8));
   }

@@ -1,5 +1,6 @@
 package dev.quarry.consensus.raft;
 
+import dev.quarry.common.security.ClusterKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -60,8 +61,7 @@ class RaftMemberTest {
         new MemberConfig(
             folder,
             "a",
-            Map.of("a", HostAndPort.fromString("127.0.0.1:0")),
-            null,
+            Map.of("a", HostAndPort.fromString("127.0.0.1:0")), ClusterKey.generate(),
             Duration.ofSeconds(1),
             16 << 10);
     RaftEvents events =
