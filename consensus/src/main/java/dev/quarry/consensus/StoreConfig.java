@@ -1,13 +1,12 @@
 package dev.quarry.consensus;
 
-import dev.quarry.common.security.ClusterKey;
 import com.google.common.net.HostAndPort;
+import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.raft.MemberConfig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where one master keeps its store, and who the masters are.
@@ -15,11 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param masters all of them, this one included
  */
 public record StoreConfig(
-    Path folder,
-    String name,
-    List<Master> masters,
-    ClusterKey key,
-    Settings settings) {
+    Path folder, String name, List<Master> masters, ClusterKey key, Settings settings) {
 
   /** A master, with the {@code host:port} that clients call and the one that Raft uses. */
   public record Master(String name, String address, String raftAddress) {}

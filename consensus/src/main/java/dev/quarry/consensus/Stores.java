@@ -1,10 +1,10 @@
 package dev.quarry.consensus;
 
-import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.DurableFiles;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
+import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.disk.Checkpoints;
 import dev.quarry.consensus.raft.MemberConfig;
@@ -69,7 +69,9 @@ public final class Stores {
     found(folder);
     StoreConfig.Master only = new StoreConfig.Master("master", "", "127.0.0.1:0");
     Store store =
-        Store.start(new StoreConfig(folder, only.name(), List.of(only), ClusterKey.generate(), settings), true);
+        Store.start(
+            new StoreConfig(folder, only.name(), List.of(only), ClusterKey.generate(), settings),
+            true);
     Futures.await(CompletableFuture.anyOf(store.firstLed(), store.stopped()));
     return store;
   }

@@ -1,14 +1,13 @@
 package dev.quarry.consensus;
 
-import dev.quarry.common.security.ClusterKey;
 import static org.awaitility.Awaitility.await;
 
 import dev.quarry.common.Backoff;
 import dev.quarry.common.Futures;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.Threads;
+import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.settings.Settings;
-import dev.quarry.consensus.raft.MemberConfig;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -31,7 +30,7 @@ final class Group implements AutoCloseable {
       new Settings(Map.of("master.checkpoint-size", "64KB", "master.election-timeout", "1s"));
 
   final ClusterKey key = ClusterKey.generate();
-private final Path root;
+  private final Path root;
   private final List<StoreConfig.Master> masters = new ArrayList<>();
   private final Map<String, Store> running = new ConcurrentHashMap<>();
 
@@ -59,8 +58,7 @@ private final Path root;
   }
 
   Store start(String name) throws IOException {
-    StoreConfig config =
-        new StoreConfig(folder(name), name, List.copyOf(masters), key, SETTINGS);
+    StoreConfig config = new StoreConfig(folder(name), name, List.copyOf(masters), key, SETTINGS);
     Store store = Stores.open(config, voting -> onLeader(leader -> leader.setVoting(name, voting)));
     running.put(name, store);
     return store;
@@ -115,7 +113,6 @@ private final Path root;
         .orElseThrow()
         .raftAddress();
   }
-
 
   @Override
   public void close() {

@@ -1,6 +1,5 @@
 package dev.quarry.consensus;
 
-import dev.quarry.common.security.ClusterKey;
 import static dev.quarry.consensus.Group.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.CodedInputStream;
 import dev.quarry.common.NotLeaderException;
+import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.disk.Checkpoints;
 import java.io.IOException;
@@ -94,7 +94,8 @@ class RecoveryTest {
   @Test
   void theOnlyMasterDoesNotStartAfreshWithoutItsStore() {
     StoreConfig.Master only = new StoreConfig.Master("a", "", "127.0.0.1:0");
-    StoreConfig config = new StoreConfig(folder, "a", List.of(only), ClusterKey.generate(), Settings.DEFAULTS);
+    StoreConfig config =
+        new StoreConfig(folder, "a", List.of(only), ClusterKey.generate(), Settings.DEFAULTS);
 
     assertThatThrownBy(() -> Stores.open(config, voting -> {})).hasMessageContaining("missing");
     assertThat(folder).isEmptyDirectory();

@@ -1,32 +1,24 @@
 package dev.quarry.consensus;
 
+import static dev.quarry.consensus.Group.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.quarry.common.Futures;
+import dev.quarry.common.NotLeaderException;
 import dev.quarry.common.proto.Nothing;
 import dev.quarry.common.rpc.Endpoint;
 import dev.quarry.common.rpc.Method;
 import dev.quarry.common.rpc.Transport;
 import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.security.Identity;
-import java.util.Map;
-import static dev.quarry.consensus.Group.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.google.common.net.HostAndPort;
-import dev.quarry.common.NotLeaderException;
 import dev.quarry.consensus.disk.Checkpoints;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -136,13 +128,20 @@ class ReplicationTest {
   }
 
   private static void assertHearsOnlyNodes(Group group, String master) {
-    Method<Nothing, Nothing> append = Method.of("raft.Append", Method.Access.NODE, Nothing.parser(), Nothing.parser());
-    Map.of(ClusterKey.generate().issue(Identity.node()), "does not belong to the cluster", group.key.issue(Identity.admin()), "may not call")
+    Method<Nothing, Nothing> append =
+        Method.of("raft.Append", Method.Access.NODE, Nothing.parser(), Nothing.parser());
+    Map.of(
+            ClusterKey.generate().issue(Identity.node()),
+            "does not belong to the cluster",
+            group.key.issue(Identity.admin()),
+            "may not call")
         .forEach(
             (token, refusal) -> {
               try (Transport transport = new Transport(token)) {
                 Endpoint raft = transport.endpoint(group.raftAddress(master));
-                assertThatThrownBy(() -> Futures.await(raft.call(append, Nothing.getDefaultInstance()))).hasMessageContaining(refusal);
+                assertThatThrownBy(
+                        () -> Futures.await(raft.call(append, Nothing.getDefaultInstance())))
+                    .hasMessageContaining(refusal);
               }
             });
   }

@@ -54,7 +54,8 @@ final class SimulatedChunkserver implements Closeable {
 
   SimulatedChunkserver(String name, String rack, ClusterKey key, List<String> masterAddresses) {
     InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    server = new RpcServer(anyPort, key, new MetricRegistry());
+    masters = Masters.connect(new Profile(masterAddresses, key.issue(Identity.node())));
+    server = new RpcServer(anyPort, masters.transport(), key, new MetricRegistry());
     server.serve(ChunkProtocol.WAKE, (call, nothing) -> completedFuture(nothing));
     server.serve(
         ChunkProtocol.DELETE,
@@ -65,7 +66,7 @@ final class SimulatedChunkserver implements Closeable {
         });
     server.start();
     node = NodeInfo.newBuilder().setName(name).setAddress(server.address()).setRack(rack).build();
-    masters = Masters.connect(new Profile(masterAddresses, key.issue(Identity.node())));
+
     Threads.repeat(timer, INTERVAL, this::report);
   }
 

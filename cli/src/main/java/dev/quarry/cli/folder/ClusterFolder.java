@@ -2,7 +2,6 @@ package dev.quarry.cli.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.net.HostAndPort;
 import dev.quarry.common.DurableFiles;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
@@ -11,7 +10,6 @@ import dev.quarry.common.security.Identity;
 import dev.quarry.common.security.Profile;
 import dev.quarry.common.settings.Settings;
 import dev.quarry.consensus.Stores;
-import dev.quarry.consensus.raft.MemberConfig;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -70,7 +68,6 @@ public record ClusterFolder(Path root) {
     return new NodeFolder(root.resolve("nodes").resolve(name));
   }
 
-
   /**
    * Waits until no other command is changing the cluster, and creates the folder if need be. One
    * that holds anything else, or a cluster of a newer format, is refused untouched.
@@ -112,7 +109,6 @@ public record ClusterFolder(Path root) {
     layout.write(layoutFile());
     return layout;
   }
-
 
   private boolean holdsOtherFiles() throws IOException {
     // Creation writes the lock, the layout and the key, in that order, and may be under way.

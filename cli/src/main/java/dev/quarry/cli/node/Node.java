@@ -129,8 +129,7 @@ public final class Node implements AutoCloseable {
             .map(node -> new StoreConfig.Master(node.name(), node.address(), node.raftAddress()))
             .toList();
     StoreConfig config =
-        new StoreConfig(
-            folder.store(), spec.name(), masters, cluster.key(), settings);
+        new StoreConfig(folder.store(), spec.name(), masters, cluster.key(), settings);
     Store opened = Stores.open(config, new MasterSponsor(transport, config));
     closer.register(opened::close);
     opened.stopped().exceptionally(this::fail);
@@ -151,7 +150,7 @@ public final class Node implements AutoCloseable {
         spec.disks().isEmpty() ? List.of(folder.data()) : spec.disks(),
         settings,
         key,
-        new RpcServer(socket, key, metrics),
+        new RpcServer(socket, masters.transport(), key, metrics),
         masters.transport(),
         masters,
         metrics);

@@ -87,7 +87,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
   }
 
   void submit(Pending<?> pending) {
-    EventLoops.run(channel, () -> enqueue(pending));
+    // Queued even on the loop's own thread, or it could overtake calls from other threads.
+    channel.eventLoop().execute(() -> enqueue(pending));
   }
 
   private void enqueue(Pending<?> pending) {

@@ -19,6 +19,8 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.ServerChannel;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
@@ -40,17 +42,26 @@ public final class RpcServer implements AutoCloseable {
   private final ClusterKey key;
   private final MetricRegistry metrics;
   private final Map<String, Route<?, ?>> routes = new ConcurrentHashMap<>();
-  private final EventLoopGroup loops = EventLoops.newGroup("rpc-server");
+  private final ChannelGroup channels;
   private final Channel listener;
   private volatile Consumer<Identity> admission = caller -> {};
 
-  /** Takes the port, which may be 0 for any, but accepts no connection until {@link #start}. */
-  public RpcServer(InetSocketAddress address, ClusterKey key, MetricRegistry metrics) {
+  /**
+   * Takes the port, which may be 0 for any, but accepts no connection until {@link #start}. It runs
+   * on the transport's threads, so that a request can be passed on with no hand-off.
+   */
+  public RpcServer(
+      InetSocketAddress address, Transport transport, ClusterKey key, MetricRegistry metrics) {
     if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
-      throw new QuarryException(ErrorCode.UNSUPPORTED, address.getHostString() + " is not a loopback address, and calls between nodes are not encrypted");
+      throw new QuarryException(
+          ErrorCode.UNSUPPORTED,
+          address.getHostString()
+              + " is not a loopback address, and calls between nodes are not encrypted");
     }
     this.key = key;
     this.metrics = metrics;
+    EventLoopGroup loops = transport.loops();
+    channels = new DefaultChannelGroup(loops.next(), true);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
@@ -61,6 +72,7 @@ public final class RpcServer implements AutoCloseable {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
+                    channels.add(channel);
                     FrameDecoder decoder = new FrameDecoder();
                     EventLoops.prepare(
                         channel, decoder, new ServerConnection(RpcServer.this, channel, decoder));
@@ -69,10 +81,10 @@ public final class RpcServer implements AutoCloseable {
             .bind(address)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
-      close();
       throw QuarryException.from(bound.cause()).during("cannot listen on " + address);
     }
     listener = bound.channel();
+    channels.add(listener);
   }
 
   public <Q extends MessageLite, R extends MessageLite> void serve(
@@ -100,7 +112,7 @@ public final class RpcServer implements AutoCloseable {
 
   @Override
   public void close() {
-    loops.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+    channels.close().awaitUninterruptibly(1, SECONDS);
   }
 
   ClusterKey key() {

@@ -4,18 +4,17 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.quarry.common.security.Token;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.EventLoopGroup;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A client's connections to the nodes of one cluster, all made with one token. Thread-safe. */
 public final class Transport implements AutoCloseable {
-  /** Where payloads come from. Netty's default allocator does not pool buffers this large. */
-  public static final ByteBufAllocator BUFFERS = PooledByteBufAllocator.DEFAULT;
+  /** Where payloads come from. Buffers of up to 1MB are pooled. */
+  public static final ByteBufAllocator BUFFERS = ByteBufAllocator.DEFAULT;
 
   private final Token token;
-  private final EventLoopGroup loops = EventLoops.newGroup("rpc-client");
+  private final EventLoopGroup loops = EventLoops.newGroup("rpc");
   private final Map<String, Map<String, Endpoint>> lanes = new ConcurrentHashMap<>();
 
   public Transport(Token token) {
@@ -36,6 +35,10 @@ public final class Transport implements AutoCloseable {
     return lanes
         .computeIfAbsent(lane, name -> new ConcurrentHashMap<>())
         .computeIfAbsent(address, to -> new Endpoint(loops, to, token));
+  }
+
+  EventLoopGroup loops() {
+    return loops;
   }
 
   /** Fails the calls that are under way. It does not wait for the threads to end. */

@@ -45,8 +45,8 @@ class TransportTest {
   private static final Method<Nothing, Nothing> OTHER = method("Other", Method.Access.USER);
 
   private final ClusterKey key = ClusterKey.generate();
-  private final RpcServer server = newServer();
   private final Transport transport = new Transport(key.issue(Identity.user("reader")));
+  private final RpcServer server = newServer();
   private final Endpoint endpoint = transport.endpoint(server.address());
 
   private static Method<Nothing, Nothing> method(String name, Method.Access access) {
@@ -56,7 +56,10 @@ class TransportTest {
   private RpcServer newServer() {
     RpcServer made =
         new RpcServer(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), key, new MetricRegistry());
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            transport,
+            key,
+            new MetricRegistry());
     made.serve(
         ECHO,
         (call, request) -> {
@@ -70,8 +73,8 @@ class TransportTest {
 
   @AfterEach
   void stop() {
-    transport.close();
     server.close();
+    transport.close();
   }
 
   private static void assertFails(Future<?> call, ErrorCode code) {

@@ -1,15 +1,14 @@
 package dev.quarry.consensus.raft;
 
-import dev.quarry.common.security.ClusterKey;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.net.HostAndPort;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
+import dev.quarry.common.security.ClusterKey;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One master's place in its Raft group.
@@ -26,7 +25,6 @@ public record MemberConfig(
     ClusterKey key,
     Duration electionTimeout,
     long checkpointBytes) {
-
 
   public MemberConfig {
     checkArgument(addresses.containsKey(name), "%s is not one of %s", name, addresses);

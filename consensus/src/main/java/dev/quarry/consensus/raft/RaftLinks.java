@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
@@ -31,10 +31,10 @@ import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.rpc.RpcType;
-import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
-import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One master's links to the others. They have a port and threads of their own, so that busy clients
@@ -70,21 +70,36 @@ final class RaftLinks implements RaftServerRpc {
   @Override
   public void start() {
     if (!config.alone()) {
-      RpcServer listening = new RpcServer(getInetSocketAddress(), config.key(), new MetricRegistry());
+      RpcServer listening =
+          new RpcServer(getInetSocketAddress(), transport, config.key(), new MetricRegistry());
       server = listening;
       listening.serve(RaftProtocol.APPEND, this::takeEntries);
-      serve(listening, RaftProtocol.VOTE, bytes -> raft.requestVote(RequestVoteRequestProto.parseFrom(bytes)));
-      serve(listening, RaftProtocol.STAND, bytes -> raft.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(bytes)));
-      serve(listening, RaftProtocol.INSTALL, bytes -> raft.installSnapshot(InstallSnapshotRequestProto.parseFrom(bytes)));
+      serve(
+          listening,
+          RaftProtocol.VOTE,
+          bytes -> raft.requestVote(RequestVoteRequestProto.parseFrom(bytes)));
+      serve(
+          listening,
+          RaftProtocol.STAND,
+          bytes -> raft.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(bytes)));
+      serve(
+          listening,
+          RaftProtocol.INSTALL,
+          bytes -> raft.installSnapshot(InstallSnapshotRequestProto.parseFrom(bytes)));
       listening.start();
     }
   }
 
   @Override
-  public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-    AppendEntriesReplyProto reply = AppendEntriesReplyProto.parseFrom(call(RaftProtocol.APPEND, request.getServerRequest(), request));
+  public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request)
+      throws IOException {
+    AppendEntriesReplyProto reply =
+        AppendEntriesReplyProto.parseFrom(
+            call(RaftProtocol.APPEND, request.getServerRequest(), request));
     long committed = raft.getDivision(RaftMember.GROUP).getRaftLog().getLastCommittedIndex();
-    if (reply.getMatchIndex() >= 0 && reply.getMatchIndex() <= committed && request.getEntriesCount() > 0) {
+    if (reply.getMatchIndex() >= 0
+        && reply.getMatchIndex() <= committed
+        && request.getEntriesCount() > 0) {
       LockSupport.parkNanos(SPARE_FOLLOWER_REST.toNanos());
     }
     return reply;
@@ -92,17 +107,22 @@ final class RaftLinks implements RaftServerRpc {
 
   @Override
   public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
-    return RequestVoteReplyProto.parseFrom(call(RaftProtocol.VOTE, request.getServerRequest(), request));
+    return RequestVoteReplyProto.parseFrom(
+        call(RaftProtocol.VOTE, request.getServerRequest(), request));
   }
 
   @Override
-  public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request) throws IOException {
-    return StartLeaderElectionReplyProto.parseFrom(call(RaftProtocol.STAND, request.getServerRequest(), request));
+  public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+      throws IOException {
+    return StartLeaderElectionReplyProto.parseFrom(
+        call(RaftProtocol.STAND, request.getServerRequest(), request));
   }
 
   @Override
-  public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
-    return InstallSnapshotReplyProto.parseFrom(call(RaftProtocol.INSTALL, request.getServerRequest(), request));
+  public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request)
+      throws IOException {
+    return InstallSnapshotReplyProto.parseFrom(
+        call(RaftProtocol.INSTALL, request.getServerRequest(), request));
   }
 
   @Override
@@ -134,25 +154,39 @@ final class RaftLinks implements RaftServerRpc {
   }
 
   @SuppressWarnings("ReferenceEquality") // a connection has one future, which stands for it
-  private CompletableFuture<RaftMessage> takeEntries(Call call, RaftMessage request) throws IOException {
+  private CompletableFuture<RaftMessage> takeEntries(Call call, RaftMessage request)
+      throws IOException {
     if (leaderConnection != call.disconnected()) {
       leaderConnection = call.disconnected();
       call.disconnected().thenRun(onConnectionClosed);
     }
-    return raft.appendEntriesAsync(AppendEntriesRequestProto.parseFrom(request.getBody().toByteArray())).thenApply(RaftProtocol::wrap);
+    return raft.appendEntriesAsync(
+            AppendEntriesRequestProto.parseFrom(request.getBody().toByteArray()))
+        .thenApply(RaftProtocol::wrap);
   }
 
   private void serve(RpcServer on, Method<RaftMessage, RaftMessage> method, Responder responder) {
-    on.serve(method, (call, request) -> Futures.supply(blockingCalls, () -> RaftProtocol.wrap(responder.respond(request.getBody().toByteArray()))));
+    on.serve(
+        method,
+        (call, request) ->
+            Futures.supply(
+                blockingCalls,
+                () -> RaftProtocol.wrap(responder.respond(request.getBody().toByteArray()))));
   }
 
-  private byte[] call(Method<RaftMessage, RaftMessage> method, RaftRpcRequestProto header, MessageLite request) throws IOException {
+  private byte[] call(
+      Method<RaftMessage, RaftMessage> method, RaftRpcRequestProto header, MessageLite request)
+      throws IOException {
     try {
       String address = config.addressOf(header.getReplyId().toStringUtf8()).toString();
-      return Futures.await(transport.endpoint(address).call(method, RaftProtocol.wrap(request))).getBody().toByteArray();
+      return Futures.await(transport.endpoint(address).call(method, RaftProtocol.wrap(request)))
+          .getBody()
+          .toByteArray();
     } catch (QuarryException e) {
       // Ratis retries any other IOException, and stops its threads by interrupting them.
-      throw Thread.currentThread().isInterrupted() ? new InterruptedIOException() : e.toIoException();
+      throw Thread.currentThread().isInterrupted()
+          ? new InterruptedIOException()
+          : e.toIoException();
     }
   }
 }

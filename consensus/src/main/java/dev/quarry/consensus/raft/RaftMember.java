@@ -39,7 +39,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 /** This master's Ratis server. Safe for any thread. */
 public final class RaftMember implements AutoCloseable {
   /** The same in every cluster: keys are what keeps clusters apart. */
-static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0, 1));
+  static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0, 1));
 
   private static final long STEP_DOWN_TIMEOUT_MILLIS = 10_000;
 

@@ -1,8 +1,8 @@
 package dev.quarry.consensus.raft;
 
+import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.rpc.RpcFactory;
 import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
@@ -12,7 +12,11 @@ import org.apache.ratis.server.ServerFactory;
 public final class RaftNetwork implements RpcType {
   private static final String LINKS = "quarry.links";
 
-  static void configure(MemberConfig config, RaftProperties properties, Parameters parameters, Runnable onConnectionClosed) {
+  static void configure(
+      MemberConfig config,
+      RaftProperties properties,
+      Parameters parameters,
+      Runnable onConnectionClosed) {
     RaftConfigKeys.Rpc.setType(properties, new RaftNetwork());
     parameters.put(LINKS, new Factory(config, onConnectionClosed), Factory.class);
   }
@@ -27,7 +31,8 @@ public final class RaftNetwork implements RpcType {
     return parameters.getNonNull(LINKS, Factory.class);
   }
 
-  private record Factory(MemberConfig config, Runnable onConnectionClosed) implements ServerFactory {
+  private record Factory(MemberConfig config, Runnable onConnectionClosed)
+      implements ServerFactory {
     @Override
     public RpcType getRpcType() {
       return new RaftNetwork();

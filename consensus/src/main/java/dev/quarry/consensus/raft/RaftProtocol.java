@@ -16,10 +16,13 @@ final class RaftProtocol {
   private RaftProtocol() {}
 
   static RaftMessage wrap(MessageLite message) {
-    return RaftMessage.newBuilder().setBody(UnsafeByteOperations.unsafeWrap(message.toByteArray())).build();
+    return RaftMessage.newBuilder()
+        .setBody(UnsafeByteOperations.unsafeWrap(message.toByteArray()))
+        .build();
   }
 
   private static Method<RaftMessage, RaftMessage> method(String name, Duration timeout) {
-    return Method.of("raft." + name, Method.Access.NODE, RaftMessage.parser(), RaftMessage.parser()).withTimeout(timeout);
+    return Method.of("raft." + name, Method.Access.NODE, RaftMessage.parser(), RaftMessage.parser())
+        .withTimeout(timeout);
   }
 }

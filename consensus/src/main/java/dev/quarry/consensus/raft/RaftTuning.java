@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.RaftServerConfigKeys.LeaderElection;
@@ -28,7 +27,7 @@ final class RaftTuning {
     RaftProperties properties = new RaftProperties();
     RaftServerConfigKeys.setStorageDir(
         properties, List.of(MemberConfig.logRoot(config.folder()).toFile()));
-    
+
     tuneElections(properties, config);
     tuneLog(properties);
     tuneCompaction(properties, config);
@@ -58,7 +57,7 @@ final class RaftTuning {
     // Saves a follower one thread hand-off. Its entries come one request at a time anyway.
     Log.setAppendEntriesComposeEnabled(properties, false);
     // Between tries of a follower that is down.
-Rpc.setSleepTime(properties, millis(100));
+    Rpc.setSleepTime(properties, millis(100));
     Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES));
     Log.setWriteBufferSize(properties, SizeInBytes.valueOf(MAX_ENTRY_BYTES + 8));
   }

@@ -1,12 +1,12 @@
 package dev.quarry.consensus.raft;
 
-import dev.quarry.common.security.ClusterKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
+import dev.quarry.common.security.ClusterKey;
 import dev.quarry.consensus.disk.Checkpoints;
 import dev.quarry.consensus.disk.Database;
 import dev.quarry.consensus.proto.KeyChange;
@@ -61,7 +61,8 @@ class RaftMemberTest {
         new MemberConfig(
             folder,
             "a",
-            Map.of("a", HostAndPort.fromString("127.0.0.1:0")), ClusterKey.generate(),
+            Map.of("a", HostAndPort.fromString("127.0.0.1:0")),
+            ClusterKey.generate(),
             Duration.ofSeconds(1),
             16 << 10);
     RaftEvents events =

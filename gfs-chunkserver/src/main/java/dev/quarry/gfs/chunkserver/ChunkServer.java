@@ -26,6 +26,7 @@ public final class ChunkServer extends AbstractIdleService {
 
   private final ReplicaStore store;
   private final AppendService appends;
+  private final ReadService reads;
   private final Scrubber scrubber;
   private final Thread heartbeats;
   private final ExecutorService diskThreads;
@@ -55,7 +56,8 @@ public final class ChunkServer extends AbstractIdleService {
     scrubber = new Scrubber(node, store, upkeepThreads);
     Heartbeats beats = new Heartbeats(node, store, changes);
     heartbeats = Threads.factory("chunk-heartbeat").newThread(beats);
-    new ReadService(node, store).serveOn(node.server(), diskThreads);
+    reads = new ReadService(node, store);
+    reads.serveOn(node.server(), diskThreads);
     Copier copier = new Copier(node, store);
     Rewriter rewriter = new Rewriter(node.masters(), node.info().getAddress());
     serveAsUpkeep(node, ChunkProtocol.COPY, request -> () -> copier.copy(request));
@@ -67,6 +69,7 @@ public final class ChunkServer extends AbstractIdleService {
   protected void startUp() {
     heartbeats.start();
     repeat(Duration.ofSeconds(10), appends::sealIdleReplicas);
+    repeat(Duration.ofSeconds(5), reads::closeIdleFiles);
     repeat(scrubber.period(), scrubber::scrubOverdue);
   }
 

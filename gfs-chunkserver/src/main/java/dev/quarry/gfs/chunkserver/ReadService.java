@@ -1,5 +1,7 @@
 package dev.quarry.gfs.chunkserver;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.codahale.metrics.Meter;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -22,12 +24,12 @@ import dev.quarry.gfs.proto.ReplicaFileReply;
 import dev.quarry.gfs.wire.BlockIndex;
 import dev.quarry.gfs.wire.Blocks;
 import dev.quarry.gfs.wire.ChunkProtocol;
-import dev.quarry.gfs.wire.FileReads;
 import dev.quarry.gfs.wire.GfsLimits;
 import dev.quarry.gfs.wire.Grants;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -36,11 +38,19 @@ final class ReadService {
   private static final long INDEX_CACHE_BYTES = 16L * Units.MB;
 
   /** Below this, copying a read is cheaper than sending it from the file. */
-  private static final int SEND_FILE_BYTES = 32 * Units.KB;
+  private static final int SEND_FILE_BYTES = 128 * Units.KB;
+
+  /** A small read that took this long went to a slow disk. */
+  private static final long SLOW_READ_NANOS = MILLISECONDS.toNanos(3);
+
+  /** After one, small reads stay off the network thread for so many times as long as it took. */
+  private static final int SLOW_READ_PENALTY = 10;
 
   private final ReplicaStore store;
   private final Grants grants;
   private final Meter bytesRead;
+  private final OpenFiles openFiles = new OpenFiles();
+  private volatile long slowUntilNanos = System.nanoTime();
   private final Cache<Replica, BlockIndex> indexes =
       CacheBuilder.newBuilder()
           .maximumWeight(INDEX_CACHE_BYTES)
@@ -59,7 +69,7 @@ final class ReadService {
   }
 
   void serveOn(RpcServer server, Executor diskThreads) {
-    server.serve(ChunkProtocol.READ, on(diskThreads, this::read));
+    server.serve(ChunkProtocol.READ, (call, request) -> read(call, request, diskThreads));
     server.serve(ChunkProtocol.READ_RAW, on(diskThreads, this::readRaw));
     server.serve(ChunkProtocol.REPLICA_FILE, on(diskThreads, (call, request) -> file(request)));
     server.serve(ChunkProtocol.FIND_RECORD, on(diskThreads, (call, request) -> find(request)));
@@ -69,7 +79,12 @@ final class ReadService {
     return (call, request) -> Futures.supply(threads, () -> work.handle(call, request));
   }
 
-  private Nothing read(Call call, ReadRequest request) throws IOException {
+  void closeIdleFiles() {
+    openFiles.closeIdle();
+  }
+
+  /** A small read is done at once while such reads are quick: a hand-off would take longer. */
+  private CompletableFuture<Nothing> read(Call call, ReadRequest request, Executor diskThreads) {
     Grant grant = grants.current(request.getGrant());
     long offset = request.getOffset();
     int length = request.getLength();
@@ -81,13 +96,26 @@ final class ReadService {
     }
     GfsLimits.check(length, GfsLimits.PIECE_BYTES, "bytes in a read");
     Replica replica = store.get(grant.getChunk());
+    boolean quick =
+        length < SEND_FILE_BYTES
+            && System.nanoTime() - slowUntilNanos >= 0
+            && openFiles.has(replica)
+            && (replica.open() != null || indexes.asMap().containsKey(replica));
+    return Futures.supply(
+        quick ? Runnable::run : diskThreads, () -> read(call, replica, offset, length));
+  }
+
+  private Nothing read(Call call, Replica replica, long offset, int length) {
     try {
       BlockIndex.Span span = index(replica).span(offset, length);
       if (span.exact() && length >= SEND_FILE_BYTES) {
         attachFile(call, replica, span);
       } else {
-        try (FileChannel file = replica.openFile()) {
-          call.attach(trim(FileReads.read(file, span.position(), span.bytes()), offset, length));
+        long began = System.nanoTime();
+        call.attach(trim(openFiles.read(replica, span), offset, length));
+        long took = System.nanoTime() - began;
+        if (took > SLOW_READ_NANOS) {
+          slowUntilNanos = began + SLOW_READ_PENALTY * took;
         }
       }
     } catch (IOException e) {

@@ -20,8 +20,8 @@ public final class GfsLimits {
   /** The largest file that the master itself holds. */
   public static final int INLINE_BYTES = 4 * Units.KB;
 
-  /** The most that one read request returns, and the least that a chunk holds. */
-  public static final int PIECE_BYTES = Units.MB;
+  /** The most in a stream's packet or a read's reply. With its headers it fits a 512KB buffer. */
+  public static final int PIECE_BYTES = 126 * Blocks.DATA_BYTES;
 
   private GfsLimits() {}
 

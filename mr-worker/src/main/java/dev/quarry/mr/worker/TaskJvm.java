@@ -106,7 +106,6 @@ final class TaskJvm {
         "-XX:-ShrinkHeapInSteps",
         // Standard output is the pipe to the worker.
         "-XX:+DisplayVMOutputToStderr",
-        "-Xlog:disable",
-        "-Dio.netty.allocator.numDirectArenas=1");
+        "-Xlog:disable");
   }
 }

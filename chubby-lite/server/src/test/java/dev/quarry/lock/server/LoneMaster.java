@@ -10,6 +10,7 @@ import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import dev.quarry.common.rpc.Masters;
 import dev.quarry.common.rpc.RpcServer;
+import dev.quarry.common.rpc.Transport;
 import dev.quarry.common.security.ClusterKey;
 import dev.quarry.common.security.Identity;
 import dev.quarry.common.security.Profile;
@@ -26,8 +27,10 @@ import java.util.Map;
 
 /** The service on a real store and socket, in this process. Restarting it begins a new term. */
 final class LoneMaster implements AutoCloseable {
+
   private final Path folder;
   private final ClusterKey key = ClusterKey.generate();
+  private final Transport transport = new Transport(key.issue(Identity.node()));
   private final List<AutoCloseable> clients = new ArrayList<>();
   private int port;
   private RpcServer server;
@@ -53,7 +56,9 @@ final class LoneMaster implements AutoCloseable {
 
   void start() throws IOException {
     store = Stores.openAlone(folder);
-    server = new RpcServer(new InetSocketAddress("127.0.0.1", port), key, new MetricRegistry());
+    server =
+        new RpcServer(
+            new InetSocketAddress("127.0.0.1", port), transport, key, new MetricRegistry());
     port = HostAndPort.fromString(server.address()).getPort();
     service = new LockService(server, new Settings(Map.of("lock.grace", "1m")), store);
     service.startAsync().awaitRunning();
@@ -72,6 +77,7 @@ final class LoneMaster implements AutoCloseable {
       client.close();
     }
     stop();
+    transport.close();
   }
 
   static void assertFails(ErrorCode code, Runnable call) {
