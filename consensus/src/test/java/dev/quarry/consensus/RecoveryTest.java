@@ -83,7 +83,8 @@ class RecoveryTest {
 
       assertThatThrownBy(Rows.put(store, 1, FIRST)::join)
           .hasCauseInstanceOf(NotLeaderException.class);
-      eventually().until(store.stopped()::isCompletedExceptionally);
+      // Ratis's own threads may end by throwing, once it has closed the failed log.
+      eventually().dontCatchUncaughtExceptions().until(store.stopped()::isCompletedExceptionally);
     }
     Files.move(moved, LogFiles.folder(folder));
     try (Store store = Stores.openAlone(folder)) {
