@@ -82,7 +82,8 @@ public final class Rehearsal {
     Path cluster = scratch.resolve("cluster");
     Path file = Files.writeString(scratch.resolve("text"), "a few words\n".repeat(20_000));
     new LocalCluster(cluster)
-        .startInThisProcess(new Shape(OptionalInt.of(1), OptionalInt.of(1), 1, Map.of()));
+        .startInThisProcess(
+            new Shape(OptionalInt.of(1), OptionalInt.of(1), 1, List.of(), Map.of()));
     Output nowhere = new Output(OutputStream.nullOutputStream(), false);
     for (String command : COMMANDS) {
       Stream<String> words =

@@ -4,6 +4,7 @@ import dev.quarry.cli.folder.NodeSpec;
 import dev.quarry.common.ErrorCode;
 import dev.quarry.common.QuarryException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +15,18 @@ import java.util.OptionalInt;
  * one master, three workers and one rack.
  *
  * @param racks over how many racks new workers are spread
+ * @param disks on each of which every new worker gets a folder; none means its own data folder
  * @param settings to be set, beside those that the cluster has
  */
 public record Shape(
-    OptionalInt masters, OptionalInt workers, int racks, Map<String, String> settings) {
+    OptionalInt masters,
+    OptionalInt workers,
+    int racks,
+    List<Path> disks,
+    Map<String, String> settings) {
 
   public static final Shape DEFAULT =
-      new Shape(OptionalInt.empty(), OptionalInt.empty(), 1, Map.of());
+      new Shape(OptionalInt.empty(), OptionalInt.empty(), 1, List.of(), Map.of());
 
   private static final int DEFAULT_WORKERS = 3;
 
@@ -47,16 +53,33 @@ public record Shape(
               .max()
               .orElse(0);
       for (int number = highest + 1; number <= highest + wanted - has; number++) {
+        String name = role.label() + "-" + number;
         nodes.add(
             new NodeSpec(
-                role.label() + "-" + number,
+                name,
                 role,
                 ports.nextAddress(),
                 master ? ports.nextAddress() : "",
                 "r" + (1 + (number - 1) % racks),
-                List.of()));
+                master ? List.of() : foldersOf(name)));
       }
     }
+    if (!disks.isEmpty() && nodes.stream().noneMatch(this::usesTheDisks)) {
+      throw new QuarryException(
+          ErrorCode.PRECONDITION_FAILED,
+          "--disk applies only to new workers; add some with --workers");
+    }
     return nodes;
+  }
+
+  private boolean usesTheDisks(NodeSpec node) {
+    return node.disks().equals(foldersOf(node.name()));
+  }
+
+  private List<Path> foldersOf(String worker) {
+    return disks.stream()
+        .map(disk -> disk.toAbsolutePath().normalize().resolve(worker))
+        .distinct()
+        .toList();
   }
 }

@@ -4,6 +4,9 @@ import dev.quarry.cli.shell.Exit;
 import dev.quarry.cli.shell.Messages;
 import dev.quarry.cli.shell.Subcommand;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +48,13 @@ final class StartCommand extends Subcommand {
   private int racks = 1;
 
   @Option(
+      names = "--disk",
+      paramLabel = "DIR",
+      description =
+          "Where new workers keep chunks. Give it once for each disk. Default: the cluster's folder.")
+  private List<Path> disks = new ArrayList<>();
+
+  @Option(
       names = "--set",
       paramLabel = "KEY=VALUE",
       description = "Change a setting for good. 'quarry cluster config' lists them.")
@@ -61,10 +71,16 @@ final class StartCommand extends Subcommand {
     if (racks < 1) {
       throw Exit.usage("--racks must be at least 1");
     }
+    for (Path disk : disks) {
+      if (!Files.isDirectory(disk) || disk.toAbsolutePath().toString().contains(",")) {
+        throw Exit.usage(
+            "--disk " + disk + " must be a folder that exists, with no comma in its path");
+      }
+    }
     ConfigCommand.checkTyped(settings);
     List<String> started =
         new LocalCluster(cluster())
-            .start(new Shape(count(masters), count(workers), racks, settings));
+            .start(new Shape(count(masters), count(workers), racks, disks, settings));
     Messages.note(
         started.isEmpty()
             ? "All nodes of " + cluster() + " are running already."

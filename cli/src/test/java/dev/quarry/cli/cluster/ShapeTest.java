@@ -25,6 +25,6 @@ class ShapeTest {
   }
 
   private static Shape withWorkers(int count) {
-    return new Shape(OptionalInt.empty(), OptionalInt.of(count), 1, Map.of());
+    return new Shape(OptionalInt.empty(), OptionalInt.of(count), 1, List.of(), Map.of());
   }
 }

@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +90,22 @@ class ReplicaStoreTest {
         store.delete(7);
       }
     }
+  }
+
+  @Test
+  void theFirstSyncCoversTheFileAndItsName() throws IOException {
+    Path events = folder.resolve("events.jfr");
+    Path file;
+    try (Recording recording = new Recording()) {
+      recording.enable("jdk.FileForce").withoutThreshold();
+      recording.start();
+      file = writeAndCrash(folder.resolve("disk"), 2);
+      recording.dump(events);
+    }
+    assertThat(RecordingFile.readAllEvents(events))
+        .extracting(event -> Path.of(event.getString("path")))
+        .contains(file.getParent().getParent())
+        .endsWith(file, file.getParent());
   }
 
   @Test

@@ -11,16 +11,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.quarry.common.ErrorCode;
+import dev.quarry.common.Futures;
 import dev.quarry.common.proto.NodeInfo;
+import dev.quarry.common.rpc.Endpoint;
+import dev.quarry.common.rpc.Masters;
 import dev.quarry.gfs.Appender;
 import dev.quarry.gfs.CreateOptions;
 import dev.quarry.gfs.FileExtent;
 import dev.quarry.gfs.Gfs;
 import dev.quarry.gfs.GfsOutputStream;
+import dev.quarry.gfs.proto.AppendRequest;
+import dev.quarry.gfs.proto.AppendTargetRequest;
+import dev.quarry.gfs.proto.LocatedChunk;
+import dev.quarry.gfs.proto.SealReply;
+import dev.quarry.gfs.proto.SealRequest;
+import dev.quarry.gfs.wire.ChunkProtocol;
+import dev.quarry.gfs.wire.MasterProtocol;
+import dev.quarry.gfs.wire.PacketBuilder;
 import dev.quarry.it.harness.TestCluster;
+import io.netty.buffer.ByteBuf;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +42,8 @@ import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -107,6 +122,44 @@ class RepairTest {
     assertThat(cluster.run("fs", "fsck", "--verify").status()).isEqualTo(1);
     awaitAllReplicas(gfs, "/pieces");
     assertThat(gfs.read("/pieces")).isEqualTo(bytes(2, MB));
+  }
+
+  @Test
+  void replicasThatAllLostTheirIndexStillServe() throws IOException {
+    gfs.write("/unindexed", bytes(9, MB));
+    FileExtent extent = gfs.locate("/unindexed").get(0);
+    for (int i = 0; i < 3; i++) {
+      truncate(replica(extent, i), Files.size(replica(extent, i)) - 15);
+    }
+    assertThat(gfs.read("/unindexed")).isEqualTo(bytes(9, MB));
+  }
+
+  @Test
+  void aDamagedAppendIsRefusedAndOverlappingSealsAgree() {
+    gfs.appender("/sealed").append(bytes(10, 100));
+    Masters masters = cluster.connect();
+    LocatedChunk tail =
+        masters.call(
+            MasterProtocol.APPEND_TARGET,
+            AppendTargetRequest.newBuilder().setPath("/sealed").build());
+    Endpoint primary = masters.transport().endpoint(tail.getNodes(0).getAddress());
+    AppendRequest append =
+        AppendRequest.newBuilder().setGrant(tail.getGrant()).setSync(true).build();
+    ByteBuf damaged = PacketBuilder.record(ByteBuffer.allocate(100), 1, 1).blocks().setByte(50, 1);
+    assertFails(
+        ErrorCode.CORRUPT,
+        () -> Futures.await(primary.send(ChunkProtocol.APPEND, append, damaged)));
+
+    SealRequest seal = SealRequest.newBuilder().setGrant(tail.getGrant()).build();
+    List<CompletableFuture<SealReply>> seals =
+        Stream.generate(() -> masters.callAsync(MasterProtocol.SEAL, seal)).limit(20).toList();
+    assertThat(Futures.await(Futures.all(seals)))
+        .extracting(SealReply::getLength)
+        .containsOnly(100L);
+    ByteBuf late = PacketBuilder.record(ByteBuffer.allocate(100), 1, 2).blocks();
+    assertThat(Futures.await(primary.send(ChunkProtocol.APPEND, append, late)).getRefused())
+        .isTrue();
+    assertThat(gfs.read("/sealed")).isEqualTo(bytes(10, 100));
   }
 
   @Test
