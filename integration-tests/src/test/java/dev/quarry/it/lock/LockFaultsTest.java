@@ -86,7 +86,19 @@ class LockFaultsTest {
   }
 
   @Test
-  void noUpdateIsLostWhileHoldersAreKilledAndPausedAndTheLeaderIsKilled() throws IOException {
+  void noUpdateIsLostAndHistoriesAreLinearizableWhileHoldersAndTheLeaderFail() throws IOException {
+    try (RegisterWorkload workload = new RegisterWorkload("/beside-counter", fourClients())) {
+      raiseCounterUnderFaults();
+      workload.awaitMoreRounds(5);
+      assertThat(workload.finish()).isNotEmpty();
+    }
+  }
+
+  private static List<LockClient> fourClients() {
+    return Stream.generate(() -> new LockClient(cluster.connect())).limit(4).toList();
+  }
+
+  private void raiseCounterUnderFaults() throws IOException {
     client.write(Counter.VALUE, "0".getBytes(UTF_8));
     Counter counter = new Counter(cluster);
 
@@ -141,9 +153,7 @@ class LockFaultsTest {
   @Test
   void historiesAreLinearizableAndWatchesWholeWhileLeadersAreKilledAndPaused() {
     Watch watch = client.openSession().watch("/register");
-    List<LockClient> clients =
-        Stream.generate(() -> new LockClient(cluster.connect())).limit(4).toList();
-    try (RegisterWorkload workload = new RegisterWorkload("/register", clients)) {
+    try (RegisterWorkload workload = new RegisterWorkload("/register", fourClients())) {
       workload.awaitMoreRounds(5);
       String paused = cluster.leader();
       List<String> awake = masters.addresses().stream().filter(address -> !leads(address)).toList();
